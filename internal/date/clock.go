@@ -42,6 +42,11 @@ func (c Clock) StartOf(d Date) time.Time {
 // Latest returns the latest date that has begun anywhere on Earth.
 func Latest(now time.Time) Date { return Clock{Zone: time.UTC}.DayOf(now.Add(14 * time.Hour)) }
 
+// Earliest returns the earliest day on which any clock puts t.
+func Earliest(t time.Time) Date {
+	return Clock{Zone: time.UTC, StartHour: 23}.DayOf(t.Add(-12 * time.Hour))
+}
+
 // CheckStartHour refuses an hour at which no day can turn over.
 func CheckStartHour(hour int) error {
 	if hour < 0 || hour > 23 {

@@ -22,6 +22,14 @@ type Board struct {
 	Floor   int
 }
 
+// Cut returns the board with at most limit leaders, and a Floor that covers the others.
+func (b Board) Cut(limit int) Board {
+	if len(b.Leaders) <= limit {
+		return b
+	}
+	return Board{b.Leaders[:limit], max(b.Floor, b.Leaders[limit].Score)}
+}
+
 // Leader is a user's score on a board.
 type Leader struct {
 	Ordinal uint32

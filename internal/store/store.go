@@ -7,6 +7,8 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -123,6 +125,22 @@ func CheckFormat(version int) error {
 		return fault.New(fault.BadInput, "the data has format version %d, and this build reads up to %d: upgrade punchcard", version, FormatVersion)
 	}
 	return nil
+}
+
+// ParseFormat checks the version that a store was created with, and returns its number of shards.
+func ParseFormat(version, shards string) (int, error) {
+	v, err := strconv.Atoi(version)
+	if err != nil {
+		return 0, fmt.Errorf("the store's format version is damaged: %w", err)
+	}
+	if err := CheckFormat(v); err != nil {
+		return 0, err
+	}
+	n, err := strconv.Atoi(shards)
+	if err != nil || n < 1 || n > MaxShards {
+		return 0, fmt.Errorf("the store has %q shards; it must have 1 to %d", shards, MaxShards)
+	}
+	return n, nil
 }
 
 // Failed marks err, if there is one, as a failure of the store. ErrConflict and errors that already

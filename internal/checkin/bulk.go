@@ -1,0 +1,121 @@
+package checkin
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"punchcard/internal/card"
+	"punchcard/internal/store"
+)
+
+// A commit of this many users takes a few milliseconds, so sign-ins pass between them.
+const usersPerCommit = 1024
+
+// Edit is a change to one user's card, which comes with its ledger.
+type Edit struct {
+	ID string
+	// Change runs again, on a fresh card, if another write came first. Different users' may run
+	// at the same time.
+	Change func(*card.Card) (changed bool, err error)
+}
+
+// Apply commits many edits, in batches. One user's edits run in order and are committed together.
+// After an error some users may have been changed, each of them wholly.
+func (s *Service) Apply(ctx context.Context, edits []Edit) error {
+	shards := map[int][]Edit{}
+	for _, edit := range edits {
+		if err := card.CheckID(edit.ID); err != nil {
+			return err
+		}
+		shard := store.ShardOf(edit.ID, s.Store.Shards())
+		shards[shard] = append(shards[shard], edit)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	// Many small commits at once share round trips; large ones would only queue ahead of sign-ins.
+	group.SetLimit(max(2, 2*usersPerCommit*len(shards)/max(1, len(edits))))
+	for shard, edits := range shards {
+		group.Go(func() error {
+			for batch := range slices.Chunk(onePerUser(edits), usersPerCommit) {
+				if err := s.applyBatch(ctx, shard, batch); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// onePerUser sorts edits by id, and joins those of each user.
+func onePerUser(edits []Edit) []Edit {
+	slices.SortStableFunc(edits, func(a, b Edit) int { return strings.Compare(a.ID, b.ID) })
+	joined := edits[:1]
+	for _, edit := range edits[1:] {
+		last := &joined[len(joined)-1]
+		if last.ID != edit.ID {
+			joined = append(joined, edit)
+			continue
+		}
+		earlier := last.Change
+		last.Change = func(c *card.Card) (bool, error) {
+			changedEarlier, err := earlier(c)
+			if err != nil {
+				return false, err
+			}
+			changed, err := edit.Change(c)
+			return changed || changedEarlier, err
+		}
+	}
+	return joined
+}
+
+func (s *Service) applyBatch(ctx context.Context, shard int, edits []Edit) error {
+	for {
+		writes, err := s.plan(ctx, edits)
+		if err != nil || len(writes) == 0 {
+			return err
+		}
+		if err := s.Store.Commit(ctx, shard, writes); !errors.Is(err, store.ErrConflict) {
+			return err
+		}
+		// Halving keeps one busy user from holding up a whole batch for ever.
+		if half := len(edits) / 2; half > 0 {
+			if err := s.applyBatch(ctx, shard, edits[:half]); err != nil {
+				return err
+			}
+			edits = edits[half:]
+		}
+	}
+}
+
+func (s *Service) plan(ctx context.Context, edits []Edit) ([]store.Write, error) {
+	ids := make([]string, len(edits))
+	for i, edit := range edits {
+		ids[i] = edit.ID
+	}
+	records, err := s.Store.Read(ctx, ids, store.WithLedger)
+	if err != nil {
+		return nil, err
+	}
+	now := s.Now()
+	writes := make([]store.Write, 0, len(edits))
+	for i, edit := range edits {
+		before, err := Open(edit.ID, records[i], s.Rules)
+		if err != nil {
+			return nil, err
+		}
+		after := before.Clone()
+		changed, err := edit.Change(after)
+		if err != nil {
+			return nil, err
+		}
+		if changed {
+			writes = append(writes, s.write(records[i], before, after, now))
+		}
+	}
+	return writes, nil
+}

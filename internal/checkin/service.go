@@ -1,0 +1,123 @@
+// Package checkin is the write path: it loads a card, applies a rule, and commits the result,
+// starting again if another write came first.
+package checkin
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"punchcard/internal/card"
+	"punchcard/internal/names"
+	"punchcard/internal/store"
+)
+
+// Config is what a Service works with.
+type Config struct {
+	Store store.Store
+	Names *names.Dictionary
+	Rules *card.Rules
+	Now   func() time.Time
+	// Courier may be nil.
+	Courier Courier
+}
+
+// Courier says what must be sent about a change. Its messages are part of the change's commit.
+type Courier interface {
+	// Messages may be called again for the same change, if its commit met a conflict.
+	Messages(change Change) []store.Message
+}
+
+// Change is one commit for one user.
+type Change struct {
+	UserID string
+	At     time.Time
+	// Before has Revision 0 for a new user. After is nil for an erasure.
+	Before, After *card.Card
+	// Entries are the new history entries, oldest first. Imports and events make none.
+	Entries []card.Entry
+}
+
+// Service changes users. It is safe for concurrent use, by any number of processes on one store.
+type Service struct {
+	Config
+	// turns keeps this process's writers of one user from retrying against each other.
+	turns   [4096]chan struct{}
+	signIns atomic.Uint64
+}
+
+// New returns a service.
+func New(config Config) *Service {
+	s := &Service{Config: config}
+	for i := range s.turns {
+		s.turns[i] = make(chan struct{}, 1)
+	}
+	return s
+}
+
+// SignIns returns how many sign-ins the service has recorded.
+func (s *Service) SignIns() uint64 { return s.signIns.Load() }
+
+// Result is what a rule decided, and the user afterwards, with the ledger.
+type Result struct {
+	card.Outcome
+	User card.View
+}
+
+// decide applies a rule to one user's card, and commits the card if the rule changed it.
+func (s *Service) decide(ctx context.Context, id string, rule func(*card.Card, time.Time) (card.Outcome, error)) (Result, error) {
+	var result Result
+	err := s.update(ctx, id, func(record store.Record, now time.Time) (*store.Write, error) {
+		before, err := Open(id, record, s.Rules)
+		if err != nil {
+			return nil, err
+		}
+		after := before.Clone()
+		if result.Outcome, err = rule(after, now); err != nil {
+			return nil, err
+		}
+		result.User = after.View(s.Rules, now)
+		if !result.Changed {
+			return nil, nil
+		}
+		write := s.write(record, before, after, now)
+		return &write, nil
+	})
+	return result, err
+}
+
+// update commits what plan makes of a user's record, if anything.
+func (s *Service) update(ctx context.Context, id string, plan func(store.Record, time.Time) (*store.Write, error)) error {
+	if err := card.CheckID(id); err != nil {
+		return err
+	}
+	turn := s.turns[store.Hash(id)%uint64(len(s.turns))]
+	select {
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
+	case <-ctx.Done():
+		return store.Failed(ctx.Err())
+	}
+	for {
+		records, err := s.Store.Read(ctx, []string{id}, store.WithLedger)
+		if err != nil {
+			return err
+		}
+		write, err := plan(records[0], s.Now())
+		if err != nil || write == nil {
+			return err
+		}
+		if err := s.Store.Commit(ctx, records[0].Shard, []store.Write{*write}); !errors.Is(err, store.ErrConflict) {
+			return err
+		}
+	}
+}
+
+// Open returns the card in a user's record, or a new card if the user is not known.
+func Open(id string, record store.Record, rules *card.Rules) (*card.Card, error) {
+	if !record.Exists() {
+		return card.New(id, rules), nil
+	}
+	return card.Decode(record.Card, record.Ledger)
+}

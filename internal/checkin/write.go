@@ -1,0 +1,99 @@
+package checkin
+
+import (
+	"crypto/rand"
+	"maps"
+	"math/bits"
+	"slices"
+	"strconv"
+	"time"
+
+	"punchcard/internal/card"
+	"punchcard/internal/date"
+	"punchcard/internal/leaderboard"
+	"punchcard/internal/store"
+)
+
+// write returns the next revision of a record, with its messages. A nil after erases the user.
+func (s *Service) write(record store.Record, before, after *card.Card, now time.Time) store.Write {
+	change := Change{UserID: before.ID, At: now, Before: before, After: after}
+	write := store.Write{ID: before.ID}
+	if after == nil {
+		write.Clear = Bitmaps(before)
+	} else {
+		after.Revision = before.Revision + 1
+		change.Entries = identify(after.Fresh())
+		write = replacement(before, after, s.Rules, now)
+	}
+	write.Was, write.Ordinal = record.Card, record.Ordinal
+	if s.Courier != nil {
+		write.Messages = s.Courier.Messages(change)
+	}
+	return write
+}
+
+// Insertion returns the write that stores a card, just as it is, for a user who does not exist.
+func Insertion(c *card.Card, rules *card.Rules, now time.Time) store.Write {
+	return replacement(&card.Card{}, c, rules, now)
+}
+
+func replacement(before, after *card.Card, rules *card.Rules, now time.Time) store.Write {
+	view := after.View(rules, now)
+	write := store.Write{
+		ID:     after.ID,
+		Card:   after.Append(make([]byte, 0, len(after.ID)+48)),
+		Set:    bitmapsWithout(after, before),
+		Scores: leaderboard.Scores(&view),
+	}
+	if before.Revision > 0 {
+		write.Clear = bitmapsWithout(before, after)
+	}
+	if !after.SameLedger(before) {
+		write.Ledger = after.EncodeLedger()
+	}
+	return write
+}
+
+// identify names entries and their grants, so that an answer and its webhooks agree.
+func identify(entries []card.Entry) []card.Entry {
+	for i := range entries {
+		entry := &entries[i]
+		entry.ID = rand.Text()
+		for n := range entry.Grants {
+			entry.Grants[n].ID = entry.ID + "-" + strconv.Itoa(n+1)
+		}
+	}
+	return entries
+}
+
+// Bitmaps returns every bitmap in which a stored user's bit is set. The card needs its ledger.
+func Bitmaps(c *card.Card) []store.BitmapID { return bitmapsWithout(c, &card.Card{}) }
+
+// bitmapsWithout returns the bitmaps that hold the user by card c, but not by the other.
+func bitmapsWithout(c, other *card.Card) []store.BitmapID {
+	var ids []store.BitmapID
+	addDays := func(series store.Series, days date.Set) {
+		if n := days.Len(); n > 0 {
+			ids = slices.Grow(ids, n+1)
+			for d := range days.Dates(date.Always) {
+				ids = append(ids, series.Day(d))
+			}
+		}
+	}
+	addDays(store.SignIns, c.SignedIn.Without(other.SignedIn))
+	if other.Revision == 0 {
+		ids = append(ids, store.Known)
+	}
+	for key, value := range c.Traits {
+		for planes := uint(value &^ other.Traits[key]); planes != 0; planes &= planes - 1 {
+			ids = append(ids, store.TraitSeries(key).Plane(bits.TrailingZeros(planes)))
+		}
+	}
+	if !c.SameEvents(other) {
+		others := maps.Collect(other.Events())
+		for event, days := range c.Events() {
+			addDays(store.EventSeries(event), days.Without(others[event]))
+		}
+	}
+	return ids
+}

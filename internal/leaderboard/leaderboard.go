@@ -1,0 +1,177 @@
+// Package leaderboard ranks users. Each shard keeps only its leaders, by scores that may be too high
+// because streaks lapse without a write. A read checks them against their cards, and scans a shard
+// only if too few are left to be sure.
+package leaderboard
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"punchcard/internal/card"
+	"punchcard/internal/fault"
+	"punchcard/internal/store"
+)
+
+// MaxEntries is the longest that a leaderboard can be.
+const MaxEntries = 100
+
+// Entry is one user's place. Equal scores share a rank.
+type Entry struct {
+	Rank, Score int
+	UserID      string
+}
+
+// Service reads leaderboards.
+type Service struct {
+	store store.Store
+	rules *card.Rules
+	now   func() time.Time
+	// refilling lets one reader scan while the others wait for the boards that it leaves.
+	refilling chan struct{}
+}
+
+// New returns a service.
+func New(s store.Store, rules *card.Rules, now func() time.Time) *Service {
+	return &Service{store: s, rules: rules, now: now, refilling: make(chan struct{}, 1)}
+}
+
+// Top returns the best users, leaving out those who score 0.
+func (s *Service) Top(ctx context.Context, metric Metric, first int) ([]Entry, error) {
+	switch {
+	case first < 0:
+		return nil, fault.New(fault.BadInput, "first is %d; it must not be negative", first)
+	case first > MaxEntries:
+		return nil, fault.New(fault.LimitExceeded, "first is %d; a leaderboard holds at most %d", first, MaxEntries)
+	case first == 0:
+		return nil, nil
+	}
+	now := s.now()
+	q := &query{Service: s, ranking: metric.ranking(s.rules.Clock.DayOf(now)), at: now, first: first}
+	for _, depth := range [...]int{first, store.BoardSize} {
+		if unsure, err := q.readBoards(ctx, depth); err != nil || len(unsure) == 0 {
+			return q.ranked(), err
+		}
+	}
+	err := q.refill(ctx)
+	return q.ranked(), err
+}
+
+// query is one reading of a leaderboard.
+type query struct {
+	*Service
+	ranking
+	at    time.Time
+	first int
+	best  []Entry // by score, then id
+}
+
+// toBeat returns the stored score that a user must pass to change the result.
+func (q *query) toBeat() int {
+	if len(q.best) < q.first {
+		return q.zero
+	}
+	return q.zero + q.best[q.first-1].Score
+}
+
+// consider enters a record's user, and returns the score that their board should keep.
+func (q *query) consider(record store.Record) (int, error) {
+	if !record.Exists() {
+		return 0, nil
+	}
+	c, err := card.Decode(record.Card, nil)
+	if err != nil {
+		return 0, err
+	}
+	user := c.View(q.rules, q.at)
+	entry := Entry{Score: q.score(&user), UserID: c.ID}
+	if entry.Score > 0 && q.zero+entry.Score >= q.toBeat() {
+		q.best = slices.DeleteFunc(q.best, func(other Entry) bool { return other.UserID == c.ID })
+		place, _ := slices.BinarySearchFunc(q.best, entry, func(a, b Entry) int {
+			return cmp.Or(b.Score-a.Score, strings.Compare(a.UserID, b.UserID))
+		})
+		q.best = slices.Insert(q.best, place, entry)
+		q.best = q.best[:min(len(q.best), q.first)]
+	}
+	return Scores(&user)[q.board], nil
+}
+
+func (q *query) ranked() []Entry {
+	for i := range q.best {
+		q.best[i].Rank = i + 1
+		if i > 0 && q.best[i].Score == q.best[i-1].Score {
+			q.best[i].Rank = q.best[i-1].Rank
+		}
+	}
+	return q.best
+}
+
+type candidate struct {
+	store.Ref
+	score int
+}
+
+// readBoards considers each shard's leaders, and returns the shards that may hold someone better.
+func (q *query) readBoards(ctx context.Context, depth int) (unsure []int, err error) {
+	boards, err := q.store.Leaders(ctx, q.board, depth)
+	if err != nil {
+		return nil, err
+	}
+	var candidates []candidate
+	for shard, board := range boards {
+		for _, leader := range board.Leaders {
+			candidates = append(candidates, candidate{store.Ref{Shard: shard, Ordinal: leader.Ordinal}, leader.Score})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.score - a.score })
+
+	q.best = nil
+	lowerings := map[int][]store.Lowering{}
+	for size := q.first; len(candidates) > 0 && candidates[0].score > q.toBeat(); size *= 4 {
+		batch := candidates[:min(size, len(candidates))]
+		candidates = candidates[len(batch):]
+		if err := q.check(ctx, batch, lowerings); err != nil {
+			return nil, err
+		}
+	}
+	for shard, lower := range lowerings {
+		q.revise(ctx, store.Revision{Shard: shard, Lower: lower})
+	}
+	for shard, board := range boards {
+		if board.Floor > q.toBeat() {
+			unsure = append(unsure, shard)
+		}
+	}
+	return unsure, nil
+}
+
+// check considers candidates by their cards, and notes those whose kept score is too high.
+func (q *query) check(ctx context.Context, candidates []candidate, lowerings map[int][]store.Lowering) error {
+	refs := make([]store.Ref, len(candidates))
+	for i, c := range candidates {
+		refs[i] = c.Ref
+	}
+	records, err := q.store.ReadAt(ctx, refs, store.CardOnly)
+	if err != nil {
+		return err
+	}
+	for i, c := range candidates {
+		score, err := q.consider(records[i])
+		if err != nil {
+			return err
+		}
+		if score < c.score {
+			lowering := store.Lowering{Leader: store.Leader{Ordinal: c.Ordinal, Score: score}, Card: records[i].Card}
+			lowerings[c.Shard] = append(lowerings[c.Shard], lowering)
+		}
+	}
+	return nil
+}
+
+// revise only spares later reads some work, so a store that refuses writes does not fail this one.
+func (q *query) revise(ctx context.Context, revision store.Revision) {
+	revision.Board = q.board
+	_ = q.store.Revise(ctx, revision)
+}

@@ -1,0 +1,108 @@
+// Package boltstore is the embedded store: one bbolt file, which one process holds at a time.
+package boltstore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"sync"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"punchcard/internal/batch"
+	"punchcard/internal/store"
+)
+
+// ErrLocked says that another process holds the file.
+var ErrLocked = errors.New("the store is in use by another process")
+
+const updatesPerSync = 256
+
+// Store implements store.Store.
+type Store struct {
+	db      *bolt.DB
+	shards  int
+	updates *batch.Group[*update]
+
+	// visible guards logs. A commit holds it from before it can be read until it is logged.
+	visible sync.RWMutex
+	logs    []changeLog
+}
+
+// Open opens the file, or creates it with that many shards.
+func Open(path string, shards int) (*Store, error) {
+	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Millisecond, FreelistType: bolt.FreelistMapType})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, ErrLocked
+	}
+	if err != nil {
+		return nil, fmt.Errorf("opening %s: %w", path, err)
+	}
+	s := &Store{db: db}
+	s.updates = batch.NewGroup(updatesPerSync, s.sync)
+	if err := s.readFormat(shards); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), db.Close())
+	}
+	s.logs = newChangeLogs(s.shards)
+	return s, nil
+}
+
+func (s *Store) readFormat(shardsIfNew int) error {
+	var version, shards string
+	read := func(tx *bolt.Tx) error {
+		if meta := tx.Bucket(metaBucket); meta != nil {
+			version, shards = string(meta.Get(formatKey)), string(meta.Get(shardsKey))
+		}
+		return nil
+	}
+	err := s.db.View(read)
+	if err == nil && version == "" {
+		err = s.db.Update(func(tx *bolt.Tx) error { return errors.Join(create(tx, shardsIfNew), read(tx)) })
+	}
+	if err == nil {
+		s.shards, err = store.ParseFormat(version, shards)
+	}
+	return err
+}
+
+func create(tx *bolt.Tx, shards int) error {
+	for _, name := range allBuckets {
+		if _, err := tx.CreateBucket(name); err != nil {
+			return err
+		}
+	}
+	meta := tx.Bucket(metaBucket)
+	return errors.Join(
+		meta.Put(formatKey, []byte(strconv.Itoa(store.FormatVersion))),
+		meta.Put(shardsKey, []byte(strconv.Itoa(shards))))
+}
+
+// Shards implements store.Store.
+func (s *Store) Shards() int { return s.shards }
+
+// Ping implements store.Store.
+func (s *Store) Ping(ctx context.Context) error { return s.view(ctx, func(*txn) {}) }
+
+// Close implements store.Store.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Value implements store.Values.
+func (s *Store) Value(ctx context.Context, name string) (value []byte, err error) {
+	err = s.view(ctx, func(t *txn) { value = bytes.Clone(t.get(valuesBucket, []byte(name))) })
+	return value, err
+}
+
+// Swap implements store.Values.
+func (s *Store) Swap(ctx context.Context, name string, was, value []byte) error {
+	return s.update(ctx, func(t *txn) error {
+		if !bytes.Equal(t.get(valuesBucket, []byte(name)), was) {
+			return store.ErrConflict
+		}
+		t.put(valuesBucket, []byte(name), value)
+		return nil
+	})
+}

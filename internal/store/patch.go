@@ -1,0 +1,35 @@
+package store
+
+// MaxLoggedWrites is the largest commit whose bits are logged one by one.
+const MaxLoggedWrites = 32
+
+// Patch is what a commit does to one bitmap. The users are given by their place in the commit.
+type Patch struct {
+	Bitmap     BitmapID
+	Set, Clear []int32
+}
+
+// Patches turns a commit's bits, which are listed by user, into a list by bitmap.
+func Patches(writes []Write) []Patch {
+	var patches []Patch
+	places := map[BitmapID]int{}
+	patch := func(id BitmapID) *Patch {
+		place, ok := places[id]
+		if !ok {
+			place, places[id] = len(patches), len(patches)
+			patches = append(patches, Patch{Bitmap: id})
+		}
+		return &patches[place]
+	}
+	for i := range writes {
+		for _, id := range writes[i].Set {
+			p := patch(id)
+			p.Set = append(p.Set, int32(i))
+		}
+		for _, id := range writes[i].Clear {
+			p := patch(id)
+			p.Clear = append(p.Clear, int32(i))
+		}
+	}
+	return patches
+}
