@@ -1,0 +1,91 @@
+package settings
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	maxWebhooks = 32
+	maxOrigins  = 1000
+)
+
+var (
+	allEvents    = []string{EventSignIn, EventMakeUp, EventGrant, EventRevocation}
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	originForm   = regexp.MustCompile(`^[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:\d{1,5})?$`)
+)
+
+// address reads a URL with one of the schemes, or nothing.
+func address(into *string, schemes ...string) reader {
+	return func(v value) error {
+		if err := text(into)(v); err != nil || *into == "" {
+			return err
+		}
+		if u, err := url.Parse(*into); err != nil || u.Hostname() == "" || !slices.Contains(schemes, u.Scheme) {
+			return v.refuse("must be a URL that starts with %s:// and names a host; percent-encode signs in a password", strings.Join(schemes, ":// or "))
+		}
+		return nil
+	}
+}
+
+func (s *Settings) readArchive(v value) error {
+	err := address(&s.Archive, "mysql", "postgres", "postgresql")(v)
+	s.HasArchive = s.Archive != ""
+	return err
+}
+
+func (a *Auth) read(v value) error {
+	err := keys{
+		"jwksUrl":  address(&a.JWKSURL, "https", "http"),
+		"issuer":   text(&a.Issuer),
+		"audience": text(&a.Audience),
+		"origins":  list(&a.Origins, maxOrigins, readOrigin),
+	}.read(v)
+	if err == nil && a.JWKSURL != "" && (a.Issuer == "" || a.Audience == "") {
+		return v.at("jwksUrl").refuse("needs issuer and audience too, or tokens made for other apps would pass")
+	}
+	return err
+}
+
+func readOrigin(v value, origin *string, _ []string) error {
+	*origin = strings.TrimSuffix(strings.ToLower(v.Value), "/")
+	if !originForm.MatchString(*origin) {
+		return v.refuse("must be a scheme and a host with no path or wildcard, such as https://app.example.com")
+	}
+	scheme, _, _ := strings.Cut(*origin, ":")
+	*origin = strings.TrimSuffix(*origin, map[string]string{"http": ":80", "https": ":443"}[scheme])
+	return nil
+}
+
+func readWebhook(v value, w *Webhook, earlier []Webhook) error {
+	w.Events = slices.Clone(allEvents)
+	err := keys{
+		"url":       address(&w.URL, "https", "http"),
+		"secretEnv": text(&w.SecretEnv),
+		"events":    list(&w.Events, len(allEvents), readEvent),
+	}.read(v)
+	switch {
+	case err != nil:
+		return err
+	case w.URL == "" || w.SecretEnv == "":
+		return v.refuse("needs a url and a secretEnv")
+	case !variableName.MatchString(w.SecretEnv) || strings.HasPrefix(w.SecretEnv, "whsec_"):
+		return v.at("secretEnv").refuse("must be the name of an environment variable, not the secret itself")
+	case len(w.Events) == 0:
+		return v.at("events").refuse("is empty; leave it out to get every event")
+	case slices.ContainsFunc(earlier, func(other Webhook) bool { return other.URL == w.URL }):
+		return v.at("url").refuse("is the same as an earlier webhook's")
+	}
+	return nil
+}
+
+func readEvent(v value, event *string, earlier []string) error {
+	*event = v.Value
+	if !slices.Contains(allEvents, *event) || slices.Contains(earlier, *event) {
+		return v.refuse("must be one of %s, and be named once", strings.Join(allEvents, ", "))
+	}
+	return nil
+}
