@@ -1,0 +1,1 @@
+import{i,n,t}from"./shared.js";var r=i(),e=n();r.createRoot(document.getElementById(`root`)).render(e.jsx(t,{children:e.jsx(`a`,{href:`/graphiql`,children:`Open GraphiQL`})}));

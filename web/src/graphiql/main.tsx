@@ -1,0 +1,39 @@
+import { setNonce } from "get-nonce";
+import { GraphiQL, type GraphiQLProps } from "graphiql";
+import { createRoot } from "react-dom/client";
+import { KeyGate } from "../shared/KeyGate";
+import { post } from "../shared/session";
+import "graphiql/style.css";
+import "./graphiql.css";
+
+const root = document.getElementById("root") as HTMLElement;
+
+// GraphiQL's dialogs add a <style>, which the content security policy admits by this nonce.
+setNonce(root.dataset.nonce ?? "");
+
+const examples = (JSON.parse(root.dataset.examples ?? "[]") as string[]).map((query) => ({ query }));
+
+// The dashboard links here with a query and its variables in the fragment. It is shown, never run.
+const fragment = new URLSearchParams(location.hash.slice(1));
+const query = fragment.get("query") ?? undefined;
+const variables = fragment.get("variables") ?? undefined;
+
+// An Authorization header typed in the editor wins over the key, to try a user's token.
+const fetcher: GraphiQLProps["fetcher"] = async (request, options) =>
+  (await post(request, { headers: options?.headers })).json();
+
+createRoot(root).render(
+  <KeyGate>
+    <GraphiQL
+      fetcher={fetcher}
+      query={query}
+      variables={variables}
+      defaultTabs={query ? [{ query, variables }, ...examples] : examples}
+      storage={sessionStorage}
+    >
+      <GraphiQL.Logo>
+        <a href="/">Dashboard</a>
+      </GraphiQL.Logo>
+    </GraphiQL>
+  </KeyGate>,
+);
