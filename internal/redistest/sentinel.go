@@ -1,0 +1,63 @@
+package redistest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"punchcard/internal/testproc"
+)
+
+const masterName = "main"
+
+// Sentinel is a master, its replicas, and one Sentinel that fails over after a second of silence.
+type Sentinel struct {
+	URL string
+	// Nodes holds the first master, then its replicas.
+	Nodes   []*Server
+	Watcher *Server
+}
+
+// StartSentinel starts a master with that many replicas, and returns once it could fail over.
+func StartSentinel(tb testing.TB, replicas int, args ...string) *Sentinel {
+	tb.Helper()
+	master := Start(tb, args...)
+	s := &Sentinel{Nodes: []*Server{master}}
+	for range replicas {
+		s.Nodes = append(s.Nodes, Start(tb, append([]string{"--replicaof", "127.0.0.1", master.Port}, args...)...))
+	}
+	master.AwaitReplicas(replicas)
+
+	config := filepath.Join(tb.TempDir(), "sentinel.conf")
+	require.NoError(tb, os.WriteFile(config, fmt.Appendf(nil, `
+sentinel monitor %[1]s 127.0.0.1 %[2]s 1
+sentinel down-after-milliseconds %[1]s 1000
+sentinel failover-timeout %[1]s 3000
+`, masterName, master.Port), 0o600))
+	s.Watcher = start(tb, []string{config, "--sentinel", "--bind", "127.0.0.1"})
+	s.URL = "redis+sentinel://" + s.Watcher.Addr + "/" + masterName
+
+	testproc.Await(tb, "Sentinel to find the replicas", func() bool {
+		linked := 0
+		for _, fields := range s.Watcher.Do("SENTINEL", "REPLICAS", masterName).([]any) {
+			if slices.Contains(fields.([]any), "ok") {
+				linked++
+			}
+		}
+		return linked == replicas
+	})
+	return s
+}
+
+// Master returns the node that Sentinel names as the master, even if it is down.
+func (s *Sentinel) Master() *Server {
+	s.Watcher.tb.Helper()
+	addr, err := s.Watcher.client.Do(context.Background(), "SENTINEL", "GET-MASTER-ADDR-BY-NAME", masterName).StringSlice()
+	require.NoError(s.Watcher.tb, err)
+	return s.Nodes[slices.IndexFunc(s.Nodes, func(node *Server) bool { return node.Port == addr[1] })]
+}
