@@ -1,0 +1,94 @@
+package redislink
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"punchcard/internal/fault"
+)
+
+const oldestVersion = 7
+
+// inspect checks every master, and returns an error that is fit to print.
+func (l *Link) inspect(ctx context.Context) error {
+	var verdict error
+	err := l.retry(ctx, func() error {
+		var err error
+		if nodes, clustered := l.client.(*redis.ClusterClient); clustered {
+			err = nodes.ForEachMaster(ctx, l.inspectMaster)
+		} else {
+			err = l.inspectMaster(ctx, l.client.(*redis.Client))
+		}
+		if fault.CodeOf(err) == fault.BadInput {
+			verdict, err = err, nil
+		}
+		return err
+	})
+	if err == nil {
+		return verdict
+	}
+	return fault.Wrap(fault.Unavailable, "cannot use Redis at "+strings.Join(l.options.Addrs, ","), withoutPasswords(err))
+}
+
+func (l *Link) inspectMaster(ctx context.Context, node *redis.Client) error {
+	info, err := node.Info(ctx).Result()
+	if err != nil {
+		return err
+	}
+	name := cmp.Or(l.options.MasterName, node.Options().Addr)
+	if problem := l.unfit(info); problem != "" {
+		return fault.New(fault.BadInput, "Redis at %s %s", name, problem)
+	}
+	if infoField(info, "aof_enabled") != "1" && onlineReplicas(info) == 0 {
+		// Hosted Redis often blocks CONFIG, and then gets the benefit of the doubt.
+		if config, err := node.ConfigGet(ctx, "save").Result(); err == nil && len(config) > 0 && config["save"] == "" {
+			return fault.New(fault.BadInput, "Redis at %s has no persistence and no replica, so a restart would lose everything: set `appendonly yes`", name)
+		}
+		slog.WarnContext(ctx, "Redis has no append-only file and no replica, so a crash loses all since its last snapshot: set `appendonly yes`", "redis", name)
+	}
+	if l.replicas != 0 {
+		// Too few replicas is no reason not to start: reads work, and each write asks again.
+		_ = l.survey(ctx, node, l.masterAt(node))
+	}
+	return nil
+}
+
+// unfit says what is wrong with a server, if anything, from its INFO.
+func (l *Link) unfit(info string) string {
+	version, policy := infoField(info, "redis_version"), infoField(info, "maxmemory_policy")
+	majorText, _, _ := strings.Cut(version, ".")
+	major, _ := strconv.Atoi(majorText)
+	switch {
+	case major < oldestVersion:
+		return "is version " + version + ": Punchcard needs Redis 7 or later, or Valkey"
+	case infoField(info, "sentinel_masters") != "":
+		return "is a Sentinel: use redis+sentinel://HOST:PORT/MASTER"
+	case infoField(info, "cluster_enabled") == "1" && l.topology != cluster:
+		return "is a Cluster node: use redis+cluster://"
+	case infoField(info, "role") == "slave" && l.topology == single:
+		return "is a replica, whose answers may be stale: use its master"
+	case strings.HasPrefix(policy, "allkeys"):
+		return "would evict sign-ins under `maxmemory-policy " + policy + "`: set `maxmemory-policy noeviction`"
+	}
+	return ""
+}
+
+// withoutPasswords covers a server that does not know AUTH, and quotes the arguments back.
+func withoutPasswords(err error) error {
+	if quoting, _, found := strings.Cut(err.Error(), ", with args beginning with"); found {
+		return errors.New(quoting)
+	}
+	return err
+}
+
+func infoField(info, name string) string {
+	_, rest, _ := strings.Cut(info, "\n"+name+":")
+	value, _, _ := strings.Cut(rest, "\r")
+	return value
+}
