@@ -1,0 +1,60 @@
+PKG ?= ./...
+LINT_VERSION := 2.12.2
+LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
+
+# What scripts/need installs without root, and where Debian keeps MariaDB's server.
+export PATH := $(CURDIR)/.tools/conda/bin:$(PATH):/usr/sbin
+
+.PHONY: help run build test test-go lint generate bench faults soak dist
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: build ## Serve the demo, and print links that open it signed in
+	bin/punchcard serve --demo $(ARGS)
+
+build: ## Build bin/punchcard
+	go build -o bin/ ./cmd/punchcard
+
+test: test-go web-test ## Run every test, installing the servers and the browser that they need
+
+test-go: ## Run the Go tests, or those of PKG=./internal/card
+	@scripts/need redis-server mariadbd postgres
+	go test $(ARGS) $(PKG)
+
+lint: $(LINT) ## Lint the Go code, or that of PKG
+	$(LINT) run $(PKG)
+
+generate: ## Regenerate graph/ from schema.graphqls
+	go tool gqlgen generate
+
+bench: ## Run the benchmarks; ARGS=--help lists them
+	@scripts/need redis-server
+	go run ./bench $(ARGS)
+
+faults: ## Run the long fault tests, and print their counts
+	@scripts/need redis-server
+	go test -count=1 -timeout=30m -v -tags=long ./internal/faulttest -skip=Soak $(ARGS)
+
+soak: ## Show that memory, goroutines and Redis keys stay flat; ARGS=-soak=1h runs longer
+	@scripts/need redis-server
+	go test -count=1 -timeout=0 -v -tags=long ./internal/faulttest -run=Soak $(ARGS)
+
+dist: ## Build the release archives into dist/, or only TARGETS=linux/amd64
+	@scripts/need zip
+	scripts/dist $(TARGETS)
+
+# conda-forge's build saves minutes of compiling.
+$(LINT):
+ifneq ($(shell command -v micromamba),)
+	micromamba create -q -y -p $(abspath $(@D)/..) -c conda-forge golangci-lint=$(LINT_VERSION)
+else
+	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+endif
+
+include web/web.mk
+
+.PHONY: browser
+web-test: browser
+browser:
+	@scripts/need npm chromium
