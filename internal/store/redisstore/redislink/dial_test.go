@@ -1,0 +1,135 @@
+package redislink_test
+
+import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"punchcard/internal/fault"
+	"punchcard/internal/redistest"
+	"punchcard/internal/store/redisstore/redislink"
+	"punchcard/internal/testproc"
+)
+
+func requireRefused(t *testing.T, url string, code fault.Code, advice string) {
+	t.Helper()
+	_, err := redislink.Dial(t.Context(), url)
+	require.ErrorContains(t, err, advice, url)
+	require.Equal(t, code, fault.CodeOf(err), url)
+	require.NotContains(t, err.Error()+redislink.Redact(url), "s3cret")
+}
+
+func TestBadURLsAreRefusedUnquoted(t *testing.T) {
+	t.Parallel()
+	for url, advice := range map[string]string{
+		"redis+ring://:s3cret@127.0.0.1":                        "must start with",
+		"redis://:s3cret/x@127.0.0.1":                           "%2F",
+		"redis://u:12?s3cret@127.0.0.1":                         "%3F",
+		"redis://u:12#s3cret@127.0.0.1":                         "%23",
+		"redis://:s3cret%zz@127.0.0.1":                          "%25",
+		"redis://user:s3cret":                                   "HOST:PORT",
+		"redis://":                                              "HOST:PORT",
+		"redis://127.0.0.1:1,127.0.0.1:2":                       "several hosts",
+		"redis://127.0.0.1:1/s3cret":                            "must be a number",
+		"redis://127.0.0.1:1?s3cret":                            "the options are",
+		"redis://127.0.0.1:1?replicas=-1":                       "replicas must",
+		"redis://127.0.0.1:1?timeout=1h":                        "timeout must",
+		"redis://127.0.0.1:1?ca=ca.pem":                         "need TLS",
+		"rediss://127.0.0.1:1?ca=missing.pem":                   "missing.pem",
+		"redis+cluster://127.0.0.1:1/2":                         "only database 0",
+		"redis+sentinel://127.0.0.1:1?sentinel_password=s3cret": "name the master",
+	} {
+		require.True(t, redislink.IsURL(url), url)
+		requireRefused(t, url, fault.BadInput, advice)
+	}
+	require.False(t, redislink.IsURL("redis-data"))
+	require.Equal(t, "redis+sentinel://a:26379,[::1]:7", redislink.Redact("redis+sentinel://u:s3cret@a,[::1]:7/main/3?sentinel_password=s3cret"))
+}
+
+func TestARedisThatWouldLoseDataIsRefused(t *testing.T) {
+	t.Parallel()
+	evicting := redistest.Start(t, "--maxmemory-policy", "allkeys-lru", "--rename-command", "CONFIG", "")
+	requireRefused(t, evicting.URL, fault.BadInput, "maxmemory-policy noeviction")
+
+	forgetful := redistest.Start(t, "--appendonly", "no")
+	requireRefused(t, forgetful.URL, fault.BadInput, "appendonly yes")
+	replica := forgetful.StartReplica()
+	dial(t, forgetful.URL)
+	requireRefused(t, replica.URL, fault.BadInput, "is a replica")
+}
+
+func TestStockAndHostedRedisAreAccepted(t *testing.T) {
+	t.Parallel()
+	for _, args := range [][]string{
+		{"--appendonly", "no", "--save", "3600 1"},
+		{"--appendonly", "no", "--rename-command", "CONFIG", "", "--maxmemory-policy", "volatile-lru"},
+	} {
+		require.NoError(t, set(t.Context(), dial(t, redistest.Start(t, args...).URL), "a", "1"))
+	}
+}
+
+func TestTheSchemeMustFitTheServer(t *testing.T) {
+	t.Parallel()
+	requireRefused(t, redistest.Start(t, "--cluster-enabled", "yes").URL, fault.BadInput, "redis+cluster://")
+	watched := redistest.StartSentinel(t, 0)
+	requireRefused(t, watched.Watcher.URL, fault.BadInput, "redis+sentinel://")
+	requireRefused(t, "redis+cluster://"+watched.Nodes[0].Addr, fault.Unavailable, "cluster support disabled")
+}
+
+func TestUsersAndPasswords(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t)
+	server.Do("ACL", "SETUSER", "app", "on", ">s3cret/@#", "~*", "+@all")
+	link := dial(t, "redis://"+url.UserPassword("app", "s3cret/@#").String()+"@"+server.Addr+"/3")
+	require.NoError(t, set(t.Context(), link, "a", "1"))
+	require.Contains(t, server.Do("INFO", "keyspace"), "db3:keys=1")
+	requireRefused(t, "redis://app:s3cret@"+server.Addr, fault.Unavailable, "WRONGPASS")
+
+	quoting := redistest.Start(t, "--rename-command", "AUTH", "", "--rename-command", "HELLO", "")
+	requireRefused(t, "redis://app:s3cret@"+quoting.Addr, fault.Unavailable, "unknown command")
+}
+
+func TestTLSWithAPrivateAuthority(t *testing.T) {
+	t.Parallel()
+	cert, key := selfSigned(t)
+	port := testproc.FreePort()
+	redistest.Start(t, "--tls-port", port, "--tls-cert-file", cert, "--tls-key-file", key, "--tls-ca-cert-file", cert)
+
+	base := "rediss://127.0.0.1:" + port + "?" + url.Values{"cert": {cert}, "key": {key}}.Encode()
+	trusting := base + "&ca=" + url.QueryEscape(cert)
+	require.NoError(t, set(t.Context(), dial(t, trusting), "a", "1"))
+	requireRefused(t, base, fault.Unavailable, "failed to verify certificate")
+	requireRefused(t, trusting+"&server_name=other.test", fault.Unavailable, "other.test")
+}
+
+// selfSigned writes a certificate for 127.0.0.1 that serves as authority, server and client.
+func selfSigned(t *testing.T) (certPath, keyPath string) {
+	t.Helper()
+	public, private, err := ed25519.GenerateKey(nil)
+	require.NoError(t, err)
+	template := &x509.Certificate{
+		NotAfter: time.Now().Add(time.Hour), NotBefore: time.Now().Add(-time.Hour),
+		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: true, BasicConstraintsValid: true,
+	}
+	template.Subject.CommonName = "test"
+	cert, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
+	require.NoError(t, err)
+	key, err := x509.MarshalPKCS8PrivateKey(private)
+	require.NoError(t, err)
+
+	write := func(kind string, der []byte) string {
+		path := filepath.Join(t.TempDir(), "file.pem")
+		require.NoError(t, os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600))
+		return path
+	}
+	return write("CERTIFICATE", cert), write("PRIVATE KEY", key)
+}
