@@ -1,0 +1,158 @@
+package redisstore
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"punchcard/internal/store"
+)
+
+// Commit implements store.Users. lua/commit.lua describes the request.
+func (s *Store) Commit(ctx context.Context, shard int, writes []store.Write) error {
+	if err := ctx.Err(); err != nil {
+		return store.Failed(err)
+	}
+	r := s.newRequest(shard, 6)
+	r.body = slices.Grow(r.body, 256*len(writes))
+	r.list(len(writes))
+	for i := range writes {
+		r.write(&writes[i])
+	}
+	changes := r.bits(writes)
+	r.offers(writes).bytes(changes).bytes(newMark())
+
+	var err error
+	switch call := []*request{&r}; {
+	case len(writes) == 1 && writes[0].Erases():
+		err = s.run(ctx, eraseScript, call)
+	case len(writes) > store.MaxLoggedWrites:
+		err = s.run(ctx, commitScript, call)
+	default:
+		err = s.lanes[s.laneOf(shard)].commits.Do(call)
+	}
+	if err == nil && integer(r.reply) == 0 {
+		return store.ErrConflict
+	}
+	return err
+}
+
+func (r *request) write(w *store.Write) {
+	hash, ordinal := bucketHash(w.ID), int(w.Ordinal)
+	if w.IsNew() {
+		ordinal = -1
+	}
+	r.list(6 + min(1, len(w.Messages))).text(w.ID).bytes(hash[:]).int(ordinal).bytes(w.Was).bytes(w.Card).bytes(w.Ledger)
+	if len(w.Messages) > 0 {
+		r.list(len(w.Messages))
+		for _, m := range w.Messages {
+			r.message(m)
+		}
+	}
+}
+
+// bit appends one item of the list of single bits. Lua counts writes from 1.
+func (r *request) bit(id store.BitmapID, write int, value string) {
+	r.bitmapName(id).int(int(id)).int(write + 1).text(value)
+}
+
+// bits appends the single bits and the masks. For a large commit it returns what to log.
+func (r *request) bits(writes []store.Write) (changes []byte) {
+	if len(writes) > store.MaxLoggedWrites {
+		return r.manyBits(writes)
+	}
+	count := 0
+	for i := range writes {
+		count += len(writes[i].Set) + len(writes[i].Clear)
+	}
+	r.list(4 * count)
+	for i := range writes {
+		for _, id := range writes[i].Set {
+			r.bit(id, i, "1")
+		}
+		for _, id := range writes[i].Clear {
+			r.bit(id, i, "0")
+		}
+	}
+	r.list(0)
+	return nil
+}
+
+// A mask is worth sending while it has a bit for about this many bytes.
+const maskBytesPerBit = 128
+
+func (r *request) manyBits(writes []store.Write) (changes []byte) {
+	// A new user's ordinal is known only relative to the first new one.
+	places, added := make([]uint32, len(writes)), uint32(0)
+	for i := range writes {
+		if places[i] = writes[i].Ordinal; writes[i].IsNew() {
+			places[i] = added
+			added++
+		}
+	}
+	var bits, masks request
+	var bitCount, maskCount int
+	var newUsers, knownUsers []int32
+	for _, patch := range store.Patches(writes) {
+		changes = appendRewritten(changes, patch.Bitmap)
+		newUsers, knownUsers = newUsers[:0], knownUsers[:0]
+		low, high := uint32(math.MaxUint32), uint32(0)
+		for _, user := range patch.Set {
+			if writes[user].IsNew() {
+				newUsers = append(newUsers, user)
+			} else {
+				knownUsers, low, high = append(knownUsers, user), min(low, places[user]/8), max(high, places[user]/8)
+			}
+		}
+		if n := len(newUsers); n > 0 {
+			masks.bitmapName(patch.Bitmap).int(int(patch.Bitmap)).int(-1).bytes(mask(newUsers, places, 0, places[newUsers[n-1]]/8))
+			maskCount++
+		}
+		if n := len(knownUsers); n > store.MaxLoggedWrites && int(high-low) < n*maskBytesPerBit {
+			masks.bitmapName(patch.Bitmap).int(int(patch.Bitmap)).int(int(low)).bytes(mask(knownUsers, places, low, high))
+			maskCount, knownUsers = maskCount+1, knownUsers[:0]
+		}
+		for _, user := range knownUsers {
+			bits.bit(patch.Bitmap, int(user), "1")
+		}
+		for _, user := range patch.Clear {
+			bits.bit(patch.Bitmap, int(user), "0")
+		}
+		bitCount += len(knownUsers) + len(patch.Clear)
+	}
+	r.body = append(r.list(4*bitCount).body, bits.body...)
+	r.body = append(r.list(4*maskCount).body, masks.body...)
+	return changes
+}
+
+// mask returns the bytes from first to last of a bitmap with those users' places set.
+func mask(users []int32, places []uint32, first, last uint32) []byte {
+	bytes := make([]byte, last-first+1)
+	for _, user := range users {
+		bytes[places[user]/8-first] |= 1 << (places[user] % 8)
+	}
+	return bytes
+}
+
+// offers appends the scores. One more than a board holds is enough to raise its gate over the rest.
+func (r *request) offers(writes []store.Write) *request {
+	type offer struct{ board, write, score int }
+	offers := make([]offer, 0, store.BoardCount)
+	for board := range store.BoardCount {
+		start := len(offers)
+		for i := range writes {
+			if score := writes[i].Scores[board]; score > 0 {
+				offers = append(offers, offer{board, i, score})
+			}
+		}
+		if len(offers)-start > store.BoardSize+1 {
+			slices.SortFunc(offers[start:], func(a, b offer) int { return b.score - a.score })
+			offers = offers[:start+store.BoardSize+1]
+		}
+	}
+	r.list(3 * len(offers))
+	for _, o := range offers {
+		r.int(o.board).int(o.write + 1).int(o.score)
+	}
+	return r
+}

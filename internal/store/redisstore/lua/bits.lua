@@ -1,0 +1,46 @@
+-- Makes a bitmap at least that many bytes long. SETBIT would double its memory each time that it
+-- grew; BITOP allocates just what it needs, so bitmaps grow through it, by about a sixteenth.
+local function reserve(p, key, id, bytes)
+  local length = call('STRLEN', key)
+  if length >= bytes then return end
+  local step = 32
+  while step * 32 <= bytes do step = step * 2 end
+  local last = math.ceil(bytes / step) * step - 1
+  if length == 0 then
+    call('SETRANGE', key, last, '\0')
+    call('APPEND', p .. 'directory', struct.pack('<I4', id))
+  else
+    call('SETRANGE', p .. 'scratch', last, '\0')
+    call('BITOP', 'OR', key, key, p .. 'scratch')
+    call('DEL', p .. 'scratch')
+  end
+end
+
+-- Redis counts a byte's bits from the highest, and store.Bits from the lowest.
+local function setBit(p, name, id, ordinal, value)
+  local key = p .. name
+  reserve(p, key, id, floor(ordinal / 8) + 1)
+  call('SETBIT', key, bit.bxor(ordinal, 7), value)
+end
+
+-- Sets the bits of mask, from a byte offset on. Where all of those bytes are zero it can overwrite.
+local function setMask(p, name, id, offset, mask, overwrite)
+  local key = p .. name
+  reserve(p, key, id, offset + #mask)
+  if overwrite then
+    call('SETRANGE', key, offset, mask)
+  else
+    call('SETRANGE', p .. 'scratch', call('STRLEN', key) - 1, '\0')
+    call('SETRANGE', p .. 'scratch', offset, mask)
+    call('BITOP', 'OR', key, key, p .. 'scratch')
+    call('DEL', p .. 'scratch')
+  end
+end
+
+-- Every commit's changes end with its random mark, and a new log starts with the last one.
+local function appendLog(p, changes, mark)
+  if call('APPEND', p .. 'log', changes .. mark) > LOG_BYTES then
+    call('RENAME', p .. 'log', p .. 'log:old')
+    call('APPEND', p .. 'log', mark)
+  end
+end

@@ -1,0 +1,112 @@
+-- ARGV[2] is the key of this call's receipt.
+-- Request: {p, writes, bits, masks, offers, changes, mark}, where
+--   writes   {id, hash, ordinal or -1, card as read, card, ledger, messages}
+--   bits     name, bitmap id, write, value, ... for single bits
+--   masks    name, bitmap id, byte offset or -1 for that of the first new ordinal, bytes, ...
+--   offers   board, write, score, ...
+--   changes  what to log, or '' to log each of bits
+-- Reply: 1, or 0 for a conflict.
+
+local function unchanged(p, size, write)
+  if write[3] >= 0 then return cardAt(p, write[3]) == write[4] end
+  return write[5] == '' or not findOrdinal(p, size, write[1], write[2])
+end
+
+local function appendCards(p, size, cards)
+  local from = 1
+  while from <= #cards do
+    local key, index = page(p, 'cards:', size + from - 1)
+    local to = math.min(#cards, from + PAGE - index - 1)
+    call('RPUSH', key, unpack(cards, from, to))
+    from = to + 1
+  end
+  call('HSET', p .. 'shard', 'size', size + #cards)
+end
+
+local function setLedger(p, ordinal, ledger)
+  local key, index = page(p, 'ledgers:', ordinal)
+  if call('EXISTS', key) == 0 then
+    if ledger == '' then return end
+    local blanks = {}
+    for i = 1, PAGE do blanks[i] = '' end
+    call('RPUSH', key, unpack(blanks))
+  end
+  call('LSET', key, index, ledger)
+end
+
+local function erase(p, ordinal, id, hash)
+  call('HDEL', bucket(p, hash, levelOf(ordinal)), id)
+  setLedger(p, ordinal, '')
+  for board = 0, BOARDS - 1 do call('ZREM', p .. 'board:' .. board, ordinal) end
+  for _, ticket in ipairs(call('HKEYS', p .. 'mail:' .. ordinal)) do dequeue(p, ordinal, ticket) end
+end
+
+-- Stores the records, and leaves each write's ordinal in it. Returns the first new ordinal.
+local function putRecords(p, size, writes, aligned)
+  local added, first = {}, nil
+  for _, write in ipairs(writes) do
+    local id, hash, ordinal, _, card, ledger, messages = unpack(write)
+    if ordinal >= 0 then
+      local key, index = page(p, 'cards:', ordinal)
+      call('LSET', key, index, card)
+      if card == '' then erase(p, ordinal, id, hash) end
+    else
+      -- Masks are whole bytes, so their users start on one; the ordinals before are retired unused.
+      while aligned and not first and (size + #added) % 8 ~= 0 do added[#added + 1] = '' end
+      ordinal = size + #added
+      first, write[3], added[#added + 1] = first or ordinal, ordinal, card
+      if card ~= '' then call('HSET', bucket(p, hash, levelOf(ordinal)), id, ordinal) end
+    end
+    if ledger ~= '' then setLedger(p, ordinal, ledger) end
+    if messages then
+      for _, message in ipairs(messages) do
+        enqueue(p, ordinal, ticketOf(call('HINCRBY', p .. 'shard', 'seq', 1), ordinal), unpack(message))
+      end
+    end
+  end
+  if first then appendCards(p, size, added) end
+  return first
+end
+
+local function commit(request)
+  local p, writes, bits, masks, offers, changes, mark = unpack(request)
+  local shard = call('HMGET', p .. 'shard', 'size', 'gate0', 'gate1', 'gate2', 'gate3', 'gate4')
+  local size = tonumber(shard[1])
+  if not size then return -1 end
+  for _, write in ipairs(writes) do
+    if not unchanged(p, size, write) then return 0 end
+  end
+
+  local first = putRecords(p, size, writes, #masks > 0)
+  local logged = {changes}
+  for i = 1, #bits, 4 do
+    local ordinal = writes[bits[i + 2]][3]
+    setBit(p, bits[i], bits[i + 1], ordinal, bits[i + 3])
+    if changes == '' then
+      logged[#logged + 1] = struct.pack('<I4I4B', bits[i + 1], ordinal, bits[i + 3] == '1' and BIT_SET or BIT_CLEARED)
+    end
+  end
+  for i = 1, #masks, 4 do
+    local isNew = masks[i + 2] < 0
+    setMask(p, masks[i], masks[i + 1], isNew and first / 8 or masks[i + 2], masks[i + 3], isNew)
+  end
+  if #bits + #masks > 0 then appendLog(p, table.concat(logged), mark) end
+  for i = 1, #offers, 3 do
+    local board, score = offers[i], offers[i + 2]
+    local gate = tonumber(shard[board + 2]) or 0
+    if score > gate then shard[board + 2] = admit(p, board, gate, writes[offers[i + 1]][3], score) end
+  end
+  return 1
+end
+
+-- A call that is sent again, because its reply was lost, reports what it did the first time. It
+-- writes the receipt again too, so that a WAIT after it covers the first run.
+local receipt, outcomes = call('GET', ARGV[2]), {}
+if receipt then
+  outcomes = cmsgpack.unpack(receipt)
+else
+  for i, request in ipairs(cmsgpack.unpack(ARGV[1])) do outcomes[i] = commit(request) end
+end
+call('SET', ARGV[2], cmsgpack.pack(outcomes), 'EX', '60')
+for i = 1, #outcomes do outcomes[i] = outcomes[i] >= 0 and outcomes[i] end
+return outcomes

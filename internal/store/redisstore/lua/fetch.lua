@@ -1,0 +1,27 @@
+-- Request: {p, log offset, the mark that ends there, names of bitmaps}.
+-- Reply: 0 if nothing changed and no bitmap is asked for; else {offset, log, directory, bitmaps},
+-- where log runs to offset from the given mark, or, if that is lost, is the latest mark alone and
+-- comes with the directory.
+local function fetch(p, request)
+  local _, offset, mark, names = unpack(request)
+  local from, directory = math.max(0, offset - #mark), false
+  local log = call('GETRANGE', p .. 'log', from, '-1')
+  if log == mark and #names == 0 then return 0 end
+  if sub(log, 1, #mark) ~= mark then
+    log = call('GETRANGE', p .. 'log:old', from, '-1')
+    if sub(log, 1, #mark) == mark then
+      log = log .. call('GET', p .. 'log')
+    else
+      log, directory = call('GETRANGE', p .. 'log', -#mark, '-1'), call('GET', p .. 'directory') or ''
+      if log == '' then return false end
+    end
+  end
+  local bitmaps = {}
+  for i, name in ipairs(names) do bitmaps[i] = call('GET', p .. name) or '' end
+  return {call('STRLEN', p .. 'log'), log, directory, bitmaps}
+end
+
+-- The log itself shows that the shard is there, which spares every report a call for each shard.
+local replies = {}
+for i, request in ipairs(cmsgpack.unpack(ARGV[1])) do replies[i] = fetch(request[1], request) end
+return replies

@@ -1,0 +1,66 @@
+-- Shared by every script that serves shards. ARGV[1] is a MessagePack list of requests, each a list
+-- that starts with its shard's prefix p. A shard's keys:
+--
+--   shard              hash: size (the next ordinal), seq, and each board's gate, floor and token
+--   ids:BUCKET         hash: id -> ordinal
+--   cards:PAGE         list of cards by ordinal; a retired ordinal holds ''
+--   ledgers:PAGE       the same for ledgers, made when the page first has one
+--   known, day:DATE, event:CODE:DATE, trait:CODE:BIT    bitmaps
+--   directory          the ids of the bitmaps, 4 bytes each
+--   log, log:old       the change log
+--   board:N            sorted set: ordinal by score
+--   mail:ORDINAL       hash: ticket -> queue and body
+--   queue:NAME         sorted set: ticket by due time
+--   queues             set of the queues' names
+--   receipt:ID         the outcome of a recent commit
+--   scratch            exists only inside a script
+local call, floor, sub = redis.call, math.floor, string.sub
+
+local PAGE = 128
+
+local function page(p, name, ordinal)
+  return p .. name .. floor(ordinal / PAGE), ordinal % PAGE
+end
+
+-- Ids go in hashes small enough for Redis to pack. Later ordinals go in a level with 64 times the
+-- buckets, named by one more character of the id's hash, so that nothing is ever moved.
+local function levelOf(ordinal)
+  if ordinal < 6144 then return 1 elseif ordinal < 399360 then return 2 else return 3 end
+end
+
+local function bucket(p, hash, level)
+  return p .. 'ids:' .. sub(hash, 1, level)
+end
+
+local function findOrdinal(p, size, id, hash)
+  if size == 0 then return nil end
+  for level = levelOf(size - 1), 1, -1 do
+    local ordinal = call('HGET', bucket(p, hash, level), id)
+    if ordinal then return tonumber(ordinal) end
+  end
+end
+
+local function cardAt(p, ordinal)
+  return call('LINDEX', page(p, 'cards:', ordinal)) or ''
+end
+
+local sizes = {}
+
+-- Returns nil for a shard that Redis has lost.
+local function sizeOf(p)
+  local size = sizes[p]
+  if not size then
+    size = tonumber(call('HGET', p .. 'shard', 'size'))
+    sizes[p] = size
+  end
+  return size
+end
+
+-- Answers each request with handle(p, request), or with false if its shard is lost.
+local function serve(handle)
+  local replies = {}
+  for i, request in ipairs(cmsgpack.unpack(ARGV[1])) do
+    replies[i] = sizeOf(request[1]) and handle(request[1], request) or false
+  end
+  return replies
+end

@@ -1,0 +1,2 @@
+-- Request: {p}.
+return serve(sizeOf)

@@ -1,0 +1,13 @@
+-- Request: {p, detail, id, hash} or {p, detail, ordinal}.
+-- Reply: {ordinal, card, ledger, messages} as far as detail goes, or 0 for an unknown id.
+return serve(function(p, request)
+  local detail, ordinal = request[2], request[3]
+  if request[4] then
+    ordinal = findOrdinal(p, sizeOf(p), request[3], request[4])
+    if not ordinal then return 0 end
+  end
+  local record = {ordinal, cardAt(p, ordinal)}
+  if detail >= WITH_LEDGER then record[3] = call('LINDEX', page(p, 'ledgers:', ordinal)) or '' end
+  if detail >= WITH_MESSAGES then record[4] = messagesOf(p, call('HKEYS', p .. 'mail:' .. ordinal)) end
+  return record
+end)

@@ -1,0 +1,56 @@
+package redisstore
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"punchcard/internal/store"
+	"punchcard/internal/store/redisstore/redislink"
+)
+
+//go:embed lua
+var luaFiles embed.FS
+
+// A script's flags make a server that is full or read-only refuse it before it starts, since one
+// that stops half way is not rolled back.
+const (
+	reads  = "#!lua flags=no-writes\n"
+	writes = "#!lua\n"
+	frees  = "#!lua flags=allow-oom\n" // it leaves no more in memory than it found, or little
+)
+
+// A shard keeps between one and two logs of this size: some 3,600 to 7,200 sign-ins.
+const logBytes = 64 << 10
+
+var (
+	readScript    = shardScript(reads, "mail", "read")
+	scanScript    = shardScript(reads, "mail", "scan")
+	commitScript  = shardScript(writes, "mail", "board", "bits", "commit")
+	eraseScript   = shardScript(frees, "mail", "board", "bits", "commit")
+	fetchScript   = shardScript(reads, "fetch")
+	combineScript = shardScript(frees, "combine")
+	leadersScript = shardScript(reads, "leaders")
+	reviseScript  = shardScript(writes, "board", "revise")
+	claimScript   = shardScript(frees, "mail", "claim")
+	settleScript  = shardScript(frees, "mail", "settle")
+	peekScript    = shardScript(reads, "mail", "peek")
+	queuesScript  = shardScript(reads, "queues")
+	pingScript    = shardScript(reads, "ping")
+	createScript  = shardScript(writes, "create")
+)
+
+// shardScript joins files from lua/, after the constants that they share with Go.
+func shardScript(flags string, files ...string) *redislink.Script {
+	source := flags + fmt.Sprintf(
+		"local WITH_LEDGER, WITH_MESSAGES, BOARDS, BOARD_SIZE, BIT_SET, BIT_CLEARED, LOG_BYTES = %d, %d, %d, %d, %d, %d, %d\n",
+		store.WithLedger, store.WithMessages, store.BoardCount, store.BoardSize, store.BitSet, store.BitCleared, logBytes)
+	for _, name := range append([]string{"keys"}, files...) {
+		text, err := fs.ReadFile(luaFiles, "lua/"+name+".lua")
+		if err != nil {
+			panic(err)
+		}
+		source += string(text)
+	}
+	return redislink.NewScript(source)
+}
