@@ -55,3 +55,14 @@ func CodeOf(err error) Code {
 	}
 	return Internal
 }
+
+// CheckCount refuses a count that is negative, or past its limit.
+func CheckCount(what string, count, limit int) error {
+	switch {
+	case count < 0:
+		return New(BadInput, "%s is %d; it must not be negative", what, count)
+	case count > limit:
+		return New(LimitExceeded, "%s is %d; the most is %d", what, count, limit)
+	}
+	return nil
+}

@@ -40,13 +40,8 @@ func New(s store.Store, rules *card.Rules, now func() time.Time) *Service {
 
 // Top returns the best users, leaving out those who score 0.
 func (s *Service) Top(ctx context.Context, metric Metric, first int) ([]Entry, error) {
-	switch {
-	case first < 0:
-		return nil, fault.New(fault.BadInput, "first is %d; it must not be negative", first)
-	case first > MaxEntries:
-		return nil, fault.New(fault.LimitExceeded, "first is %d; a leaderboard holds at most %d", first, MaxEntries)
-	case first == 0:
-		return nil, nil
+	if err := fault.CheckCount("first", first, MaxEntries); err != nil || first == 0 {
+		return nil, err
 	}
 	now := s.now()
 	q := &query{Service: s, ranking: metric.ranking(s.rules.Clock.DayOf(now)), at: now, first: first}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"punchcard/internal/fault"
@@ -59,7 +60,11 @@ type Dictionary struct {
 	read   sync.Map // List → *snapshot
 }
 
+// A restore can give names other codes, so what was read is trusted only briefly.
+const trustedFor = time.Second
+
 type snapshot struct {
+	readAt time.Time
 	stored []byte
 	names  []string
 	codes  map[string]int
@@ -148,7 +153,7 @@ func (d *Dictionary) Add(ctx context.Context, list List, names ...string) ([]int
 }
 
 func (d *Dictionary) remembered(list List) *snapshot {
-	if s, ok := d.read.Load(list); ok {
+	if s, ok := d.read.Load(list); ok && time.Since(s.(*snapshot).readAt) < trustedFor {
 		return s.(*snapshot)
 	}
 	return &snapshot{}
@@ -162,7 +167,7 @@ func (d *Dictionary) load(ctx context.Context, list List) (*snapshot, error) {
 	if s := d.remembered(list); slices.Equal(s.stored, stored) {
 		return s, nil
 	}
-	s, r := &snapshot{stored: stored, codes: map[string]int{}}, wire.Reader{Rest: stored}
+	s, r := &snapshot{readAt: time.Now(), stored: stored, codes: map[string]int{}}, wire.Reader{Rest: stored}
 	for r.More() {
 		name := r.Text()
 		s.names = append(s.names, name)

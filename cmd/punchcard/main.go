@@ -1,0 +1,75 @@
+// Command punchcard is a GraphQL server for daily sign-ins, and the tools that go with it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"punchcard/internal/app"
+	"punchcard/internal/settings"
+)
+
+// globals are the flags that every command takes.
+type globals struct {
+	Config string `help:"The settings file. Without one, a server has the defaults, and other commands follow the last server started on the store." placeholder:"FILE"`
+	Store  string `default:"./punchcard-data" help:"A folder, or a redis://, rediss://, redis+sentinel:// or redis+cluster:// URL." placeholder:"FOLDER|URL"`
+	Shards int    `default:"64" help:"How many shards a new store gets. An existing store keeps its own."`
+}
+
+// options returns what the global flags say about opening the app.
+func (g *globals) options() (app.Options, error) {
+	options := app.Options{Store: g.Store, Shards: g.Shards}
+	if g.Config == "" {
+		return options, nil
+	}
+	loaded, err := settings.Load(g.Config)
+	options.Settings = &loaded
+	return options, err
+}
+
+// withApp runs a command on the store, and closes it afterwards.
+func (g *globals) withApp(ctx context.Context, run func(*app.App) error) error {
+	options, err := g.options()
+	if err != nil {
+		return err
+	}
+	a, err := app.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(run(a), a.Close())
+}
+
+var commands []kong.Option
+
+// register adds a command, whose method is Run(context.Context, *globals) error. Its file says:
+//
+//	var _ = register("name", "What it does.", &nameCommand{})
+func register(name, help string, command any) bool {
+	commands = append(commands, kong.DynamicCommand(name, help, "", command))
+	return true
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	var flags globals
+	parsed := kong.Parse(&flags, append(commands,
+		kong.Name("punchcard"),
+		kong.Description("A GraphQL server for daily sign-ins: calendars, streaks, rewards and exact cohort reports."),
+		kong.DefaultEnvars("PUNCHCARD"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)))...)
+	if err := parsed.Run(&flags); err != nil {
+		fmt.Fprintln(os.Stderr, "punchcard:", err)
+		os.Exit(1)
+	}
+}

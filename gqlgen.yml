@@ -1,0 +1,35 @@
+schema: [schema.graphqls]
+exec:
+  filename: graph/generated/generated.go
+  package: generated
+model:
+  filename: graph/model/models_gen.go
+  package: model
+omit_complexity: true
+omit_getters: true
+omit_root_models: true
+omit_slice_element_pointers: true
+omit_gqlgen_version_in_file_notice: true
+skip_mod_tidy: true
+skip_validation: true
+
+# Types in graph/model bind by name. Those below are the domain's own.
+autobind: [punchcard/graph/model]
+models:
+  ID: {model: github.com/99designs/gqlgen/graphql.ID}
+  Int: {model: punchcard/graph/model.Int}
+  Date: {model: punchcard/graph/model.Date}
+  DateTime: {model: punchcard/graph/model.DateTime}
+  DateRange: {model: punchcard/internal/date.RangeSpec}
+  DatePreset: {model: punchcard/internal/date.Preset}
+  Period: {model: punchcard/internal/date.Period}
+  DayStatus: {model: punchcard/internal/card.Status}
+  Streak: {model: punchcard/internal/card.Streak}
+  MilestoneMetric: {model: punchcard/internal/card.Metric}
+  HistoryKind: {model: punchcard/internal/card.EntryKind}
+  UserError: {model: punchcard/internal/card.Refusal}
+  UserErrorCode: {model: punchcard/internal/card.RefusalCode}
+  Trait: {model: punchcard/internal/checkin.Trait}
+  TraitInput: {model: punchcard/internal/checkin.Trait}
+  EventInput: {model: punchcard/internal/checkin.Event}
+  LeaderboardMetric: {model: punchcard/internal/leaderboard.Metric}

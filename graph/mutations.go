@@ -1,0 +1,114 @@
+package graph
+
+import (
+	"context"
+
+	"punchcard/graph/model"
+	"punchcard/internal/access"
+	"punchcard/internal/card"
+	"punchcard/internal/checkin"
+	"punchcard/internal/date"
+)
+
+func (m mutation) SignIn(ctx context.Context, input model.SignInInput) (*model.SignInPayload, error) {
+	id, err := subject(ctx, input.UserID, "`at`", input.At != nil)
+	if err != nil {
+		return nil, err
+	}
+	clock, err := clockChange(ctx, input.TimeZone, nil)
+	if err != nil {
+		return nil, err
+	}
+	return m.signInPayload(m.app.Checkins.SignIn(ctx, id, card.SignIn{Clock: clock, At: input.At}))
+}
+
+func (m mutation) MakeUp(ctx context.Context, input model.MakeUpInput) (*model.SignInPayload, error) {
+	id, err := subject(ctx, input.UserID, "`waive`", input.Waive)
+	if err != nil {
+		return nil, err
+	}
+	return m.signInPayload(m.app.Checkins.MakeUp(ctx, id, input.Date, input.Waive))
+}
+
+func (m mutation) UpdateUser(ctx context.Context, input model.UpdateUserInput) (*model.UserPayload, error) {
+	id, err := subject(ctx, input.UserID, "`traits`", input.Traits != nil)
+	if err != nil {
+		return nil, err
+	}
+	clock, err := clockChange(ctx, input.TimeZone, input.DayStartHour)
+	if err != nil {
+		return nil, err
+	}
+	return m.userPayload(m.app.Checkins.UpdateUser(ctx, id, checkin.Update{Clock: clock, Traits: input.Traits}))
+}
+
+func (m mutation) RevokeSignIn(ctx context.Context, input model.RevokeSignInInput) (*model.UserPayload, error) {
+	if err := access.From(ctx).NeedAdmin("revokeSignIn"); err != nil {
+		return nil, err
+	}
+	return m.userPayload(m.app.Checkins.Revoke(ctx, input.UserID, input.Date))
+}
+
+func (m mutation) AdjustBalance(ctx context.Context, input model.AdjustBalanceInput) (*model.UserPayload, error) {
+	if err := access.From(ctx).NeedAdmin("adjustBalance"); err != nil {
+		return nil, err
+	}
+	adjustment := card.Adjustment{Points: input.Points, Freezes: input.Freezes, Key: input.IdempotencyKey}
+	if input.Reason != nil {
+		adjustment.Reason = *input.Reason
+	}
+	return m.userPayload(m.app.Checkins.Adjust(ctx, input.UserID, adjustment))
+}
+
+func (m mutation) TrackEvents(ctx context.Context, events []checkin.Event) (*model.TrackEventsPayload, error) {
+	if err := access.From(ctx).NeedAdmin("trackEvents"); err != nil {
+		return nil, err
+	}
+	recorded, err := m.app.Checkins.Track(ctx, events)
+	return &model.TrackEventsPayload{Recorded: recorded}, err
+}
+
+func (m mutation) DeleteUser(ctx context.Context, id string) (*model.DeleteUserPayload, error) {
+	if err := access.From(ctx).NeedAdmin("deleteUser"); err != nil {
+		return nil, err
+	}
+	deleted, err := m.app.Checkins.Delete(ctx, id)
+	return &model.DeleteUserPayload{Deleted: deleted}, err
+}
+
+// subject returns the user to change, for a mutation with one input that only the admin may give.
+func subject(ctx context.Context, named *string, adminInput string, given bool) (string, error) {
+	caller := access.From(ctx)
+	if given {
+		if err := caller.NeedAdmin(adminInput); err != nil {
+			return "", err
+		}
+	}
+	return caller.Subject(named)
+}
+
+func clockChange(ctx context.Context, zone *string, startHour *int) (change card.ClockChange, err error) {
+	change = card.ClockChange{StartHour: startHour, ByUser: access.From(ctx).Role == access.User}
+	if zone != nil {
+		change.Zone, err = date.LoadZone(*zone)
+	}
+	return change, err
+}
+
+func (m mutation) signInPayload(result checkin.Result, err error) (*model.SignInPayload, error) {
+	if err != nil {
+		return nil, err
+	}
+	granted := make([]model.Grant, len(result.Grants))
+	for i, grant := range result.Grants {
+		granted[i].Grant = grant
+	}
+	return &model.SignInPayload{UserError: result.Refusal, Date: result.Date, Granted: granted, User: model.UserOf(m.app, result.User)}, nil
+}
+
+func (m mutation) userPayload(result checkin.Result, err error) (*model.UserPayload, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &model.UserPayload{UserError: result.Refusal, User: model.UserOf(m.app, result.User)}, nil
+}

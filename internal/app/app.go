@@ -1,0 +1,72 @@
+// Package app wires Punchcard's parts to a store, for the server, the commands and tests.
+package app
+
+import (
+	"time"
+
+	"punchcard/internal/card"
+	"punchcard/internal/checkin"
+	"punchcard/internal/leaderboard"
+	"punchcard/internal/names"
+	"punchcard/internal/settings"
+	"punchcard/internal/store"
+)
+
+// DefaultCacheBytes bounds the cache of day bitmaps unless Options says otherwise.
+const DefaultCacheBytes = 512 << 20
+
+// App is Punchcard on one store.
+type App struct {
+	Store    store.Store
+	Settings settings.Settings
+	Rules    *card.Rules
+	Now      func() time.Time
+
+	Names        *names.Dictionary
+	Checkins     *checkin.Service
+	Leaderboards *leaderboard.Service
+}
+
+// Options are what New and Open can be told. The zero value of each is its default.
+type Options struct {
+	// Settings are by default those of the last server that was started on the store.
+	Settings   *settings.Settings
+	CacheBytes int64
+	Now        func() time.Time
+
+	// The rest are for Open alone.
+
+	// Store is a folder or a Redis URL.
+	Store string
+	// Shards counts only if the store is new.
+	Shards int
+	// Serving says that this is a server: it holds an embedded store itself, has the default
+	// settings unless it is given others, and leaves them in the store for commands to follow.
+	Serving bool
+}
+
+// New returns an app on a store that is already open.
+func New(s store.Store, options Options) *App {
+	a := &App{Store: s, Settings: settings.Default(), Now: time.Now, Names: names.New(s)}
+	if options.Settings != nil {
+		a.Settings = *options.Settings
+	}
+	if options.Now != nil {
+		a.Now = options.Now
+	}
+	a.Rules = &a.Settings.Rules
+	a.Checkins = checkin.New(checkin.Config{Store: s, Names: a.Names, Rules: a.Rules, Now: a.Now})
+	a.Leaderboards = leaderboard.New(s, a.Rules, a.Now)
+	return a
+}
+
+// Close closes the store.
+func (a *App) Close() error { return a.Store.Close() }
+
+// RoundTrips returns how many round trips the store has made; the embedded one makes none.
+func (a *App) RoundTrips() uint64 {
+	if counter, ok := a.Store.(interface{ RoundTrips() uint64 }); ok {
+		return counter.RoundTrips()
+	}
+	return 0
+}
