@@ -21,8 +21,8 @@ models:
   Date: {model: punchcard/graph/model.Date}
   DateTime: {model: punchcard/graph/model.DateTime}
   DateRange: {model: punchcard/internal/date.RangeSpec}
-  DatePreset: {model: punchcard/internal/date.Preset}
-  Period: {model: punchcard/internal/date.Period}
+  DatePreset: {model: punchcard/graph/model.DatePreset}
+  Period: {model: punchcard/graph/model.Period}
   DayStatus: {model: punchcard/internal/card.Status}
   Streak: {model: punchcard/internal/card.Streak}
   MilestoneMetric: {model: punchcard/internal/card.Metric}
@@ -32,4 +32,4 @@ models:
   Trait: {model: punchcard/internal/checkin.Trait}
   TraitInput: {model: punchcard/internal/checkin.Trait}
   EventInput: {model: punchcard/internal/checkin.Event}
-  LeaderboardMetric: {model: punchcard/internal/leaderboard.Metric}
+  LeaderboardMetric: {model: punchcard/graph/model.LeaderboardMetric}

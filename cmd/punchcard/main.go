@@ -33,12 +33,22 @@ func (g *globals) options() (app.Options, error) {
 	return options, err
 }
 
-// withApp runs a command on the store, and closes it afterwards.
+// withApp runs a command on the store, which it creates if need be, and closes it afterwards.
 func (g *globals) withApp(ctx context.Context, run func(*app.App) error) error {
+	return g.open(ctx, false, run)
+}
+
+// withExistingApp is withApp for a command that has no use for a new, empty store.
+func (g *globals) withExistingApp(ctx context.Context, run func(*app.App) error) error {
+	return g.open(ctx, true, run)
+}
+
+func (g *globals) open(ctx context.Context, mustExist bool, run func(*app.App) error) error {
 	options, err := g.options()
 	if err != nil {
 		return err
 	}
+	options.MustExist = mustExist
 	a, err := app.Open(ctx, options)
 	if err != nil {
 		return err

@@ -54,8 +54,8 @@ func (u *User) SignedIn(ctx context.Context, on *date.Date) (bool, error) {
 	return err == nil && column[u.place], err
 }
 
-func (u *User) Calendar(spec date.RangeSpec) (*Calendar, error) {
-	days, err := u.view.CalendarRange(spec)
+func (u *User) Calendar(Range date.RangeSpec) (*Calendar, error) { //nolint:gocritic,revive // gqlgen binds by name, and range is a keyword
+	days, err := u.view.CalendarRange(Range)
 	return &Calendar{Range: days, view: &u.view}, err
 }
 

@@ -40,6 +40,8 @@ type Options struct {
 	Store string
 	// Shards counts only if the store is new.
 	Shards int
+	// MustExist refuses to create the store, so that a mistyped name does not read as empty.
+	MustExist bool
 	// Serving says that this is a server: it holds an embedded store itself, has the default
 	// settings unless it is given others, and leaves them in the store for commands to follow.
 	Serving bool

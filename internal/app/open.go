@@ -31,9 +31,13 @@ func Open(ctx context.Context, options Options) (*App, error) {
 
 func openStore(ctx context.Context, options Options) (store.Store, error) {
 	shards := cmp.Or(options.Shards, store.DefaultShards)
-	switch {
-	case shards < 1 || shards > store.MaxShards:
+	if shards < 1 || shards > store.MaxShards {
 		return nil, fault.New(fault.BadInput, "a store has 1 to %d shards, not %d", store.MaxShards, shards)
+	}
+	if options.MustExist {
+		shards = 0
+	}
+	switch {
 	case options.Store == "":
 		return nil, fault.New(fault.BadInput, "the store must be a folder or a Redis URL")
 	case strings.Contains(options.Store, "://"):

@@ -62,6 +62,9 @@ type Values interface {
 // ErrConflict says that another write came first: read again, and retry.
 var ErrConflict = errors.New("changed since it was read")
 
+// ErrMissing is what opening a store with 0 shards returns, in place of creating it.
+var ErrMissing = fault.New(fault.BadInput, "there is no Punchcard store there yet: check --store")
+
 // Ref is where a user is stored. A shard hands out ordinals in order of arrival, and never twice.
 type Ref struct {
 	Shard   int

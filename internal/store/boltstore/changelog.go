@@ -43,7 +43,7 @@ func (l *changeLog) since(position store.Position) store.Fetched {
 	if position.Mark != l.mark || position.Offset < l.dropped {
 		fetched.Lost = true
 	} else {
-		fetched.Changes = slices.Clone(l.changes[position.Offset-l.dropped:])
+		fetched.Changes = append(fetched.Changes, l.changes[position.Offset-l.dropped:]...)
 	}
 	return fetched
 }

@@ -50,6 +50,9 @@ func (s *Store) open(ctx context.Context, shardsIfNew int) error {
 	keys := []string{formatKey}
 	reply, err := s.link.Run(ctx, redislink.Call{Script: readFormat, Keys: keys})
 	if err == nil && list(reply)[0] == nil {
+		if shardsIfNew == 0 {
+			return store.ErrMissing
+		}
 		args := []any{store.FormatVersion, shardsIfNew}
 		reply, err = s.link.Run(ctx, redislink.Call{Script: createFormat, Keys: keys, Args: args})
 	}

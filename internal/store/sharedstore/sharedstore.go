@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -40,6 +41,9 @@ func Open(ctx context.Context, dir string, shards int) (store.Store, error) {
 }
 
 func open(ctx context.Context, dir string, shards int, mayJoin bool) (store.Store, error) {
+	if _, err := os.Stat(filepath.Join(dir, DataFile)); shards == 0 && errors.Is(err, fs.ErrNotExist) {
+		return nil, store.ErrMissing
+	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the store's folder: %w", err)
 	}
