@@ -20,7 +20,7 @@ test: test-go web-test ## Run every test, installing the servers and the browser
 
 test-go: ## Run the Go tests, or those of PKG=./internal/card
 	@scripts/need redis-server mariadbd postgres
-	go test $(ARGS) $(PKG)
+	go test -count=1 $(ARGS) $(PKG)
 
 lint: $(LINT) ## Lint the Go code, or that of PKG
 	$(LINT) run $(PKG)

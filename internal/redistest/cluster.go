@@ -52,11 +52,20 @@ func StartCluster(tb testing.TB, replicas int, args ...string) *Cluster {
 	for i, replica := range c.Nodes[clusterMasters:] {
 		replica.Do("CLUSTER", "REPLICATE", c.Nodes[i%clusterMasters].Do("CLUSTER", "MYID"))
 	}
-	c.awaitEveryNode(func(nodes string) bool { return strings.Count(nodes, "slave") == clusterMasters*replicas })
-	for _, master := range c.Nodes[:clusterMasters] {
-		master.AwaitReplicas(replicas)
-	}
+	c.AwaitReplicas()
 	return c
+}
+
+// AwaitReplicas returns once every master has its replicas, and every node knows it.
+func (c *Cluster) AwaitReplicas() {
+	c.tb.Helper()
+	replicas := len(c.Nodes) - clusterMasters
+	c.awaitEveryNode(func(nodes string) bool {
+		return strings.Count(nodes, "slave") == replicas && !strings.Contains(nodes, "fail")
+	})
+	for _, master := range c.Masters() {
+		master.AwaitReplicas(replicas / clusterMasters)
+	}
 }
 
 func (c *Cluster) awaitEveryNode(agrees func(nodes string) bool) {

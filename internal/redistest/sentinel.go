@@ -42,16 +42,23 @@ sentinel failover-timeout %[1]s 3000
 	s.Watcher = start(tb, []string{config, "--sentinel", "--bind", "127.0.0.1"})
 	s.URL = "redis+sentinel://" + s.Watcher.Addr + "/" + masterName
 
-	testproc.Await(tb, "Sentinel to find the replicas", func() bool {
+	s.AwaitReplicas(replicas)
+	return s
+}
+
+// AwaitReplicas returns once Sentinel has that many replicas to choose from.
+func (s *Sentinel) AwaitReplicas(count int) {
+	s.Watcher.tb.Helper()
+	testproc.Await(s.Watcher.tb, "Sentinel to find the replicas", func() bool {
 		linked := 0
 		for _, fields := range s.Watcher.Do("SENTINEL", "REPLICAS", masterName).([]any) {
-			if slices.Contains(fields.([]any), "ok") {
+			if fields := fields.([]any); slices.Contains(fields, "ok") && fields[slices.Index(fields, "flags")+1] == "slave" {
 				linked++
 			}
 		}
-		return linked == replicas
+		return linked == count
 	})
-	return s
+	s.Master().AwaitReplicas(count)
 }
 
 // Master returns the node that Sentinel names as the master, even if it is down.

@@ -32,9 +32,10 @@ type Server struct {
 	URL  string // redis://host:port
 	Port string
 	Dir  string
+	// Args may be changed before a Restart.
+	Args []string
 
 	tb      testing.TB
-	args    []string
 	busPort string
 	process *testproc.Process
 	client  *redis.Client
@@ -48,7 +49,7 @@ func Start(tb testing.TB, args ...string) *Server {
 
 func start(tb testing.TB, args []string) *Server {
 	tb.Helper()
-	s := &Server{tb: tb, Dir: tb.TempDir(), args: args}
+	s := &Server{tb: tb, Dir: tb.TempDir(), Args: args}
 	for {
 		s.Port = testproc.FreePort()
 		if slices.Contains(args, "--cluster-enabled") {
@@ -72,7 +73,7 @@ func (s *Server) launch() (ready bool) {
 	program, err := exec.LookPath(cmp.Or(os.Getenv("PUNCHCARD_TEST_REDIS_SERVER"), "redis-server"))
 	require.NoError(s.tb, err, "these tests need Redis 7 or later: run `make test`, which installs it")
 
-	args := slices.Concat(s.args, []string{"--port", s.Port, "--dir", s.Dir})
+	args := slices.Concat(s.Args, []string{"--port", s.Port, "--dir", s.Dir})
 	if s.busPort != "" {
 		args = append(args, "--cluster-port", s.busPort)
 	}

@@ -19,6 +19,7 @@ type Process struct {
 	*os.Process
 	logPath string
 	exited  chan struct{}
+	err     error
 }
 
 // Start runs cmd until it is killed or the test ends.
@@ -33,7 +34,7 @@ func Start(tb testing.TB, cmd *exec.Cmd) *Process {
 
 	p := &Process{Process: cmd.Process, logPath: log.Name(), exited: make(chan struct{})}
 	go func() {
-		_ = cmd.Wait()
+		p.err = cmd.Wait()
 		close(p.exited)
 	}()
 	tb.Cleanup(p.Kill)
@@ -55,6 +56,9 @@ func (p *Process) Exited() bool {
 		return false
 	}
 }
+
+// Failed reports whether the process has ended, and not with status 0.
+func (p *Process) Failed() bool { return p.Exited() && p.err != nil }
 
 // Log returns all that the process has printed.
 func (p *Process) Log() string {
