@@ -17,6 +17,8 @@ import (
 	"punchcard/internal/settings"
 )
 
+const safeSecretBytes = 32
+
 // Config holds the credentials to accept. An empty one is never accepted.
 type Config struct {
 	AdminKeys  []string
@@ -49,6 +51,12 @@ func New(ctx context.Context, config Config, log *slog.Logger) (*Checker, error)
 		c.keys = append(c.keys, apiKey{[]byte(key), access.Admin})
 	}
 	c.keys = append(c.keys, apiKey{[]byte(config.AnalystKey), access.Analyst})
+	for _, secret := range append([]string{config.AnalystKey, config.JWTSecret}, config.AdminKeys...) {
+		if secret != "" && len(secret) < safeSecretBytes {
+			log.Warn("a key or the JWT secret is short enough to guess; use 32 random characters or more")
+			break
+		}
+	}
 	var err error
 	if config.Settings.JWKSURL != "" {
 		c.jwks, err = followJWKS(ctx, config.Settings.JWKSURL, log)

@@ -1,0 +1,69 @@
+package server
+
+import (
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/munnerz/goautoneg"
+)
+
+// The media types of GraphQL over HTTP. Under the older, plain one, a well-formed request gets 200
+// even if its query is refused.
+const (
+	plainJSON   = "application/json"
+	graphQLJSON = "application/graphql-response+json"
+)
+
+// Header values are shared between responses, and never changed.
+var (
+	plainType   = []string{plainJSON + "; charset=utf-8"}
+	graphQLType = []string{graphQLJSON + "; charset=utf-8"}
+	dataOpens   = []byte(`{"data":`)
+	dataCloses  = []byte(`}`)
+)
+
+// net/http works out the length of a response that fits its buffer, and sends others in chunks.
+const bufferedBytes = 2000
+
+func wantsGraphQLJSON(r *http.Request) bool {
+	accept := r.Header.Get("Accept")
+	return strings.Contains(accept, graphQLJSON) &&
+		goautoneg.Negotiate(accept, []string{plainJSON, graphQLJSON}) == graphQLJSON
+}
+
+// writeResponse sends gqlgen's data as it is, where gqlgen's own transport would scan and copy it.
+// Data is left out of a response to a request that was never executed.
+func writeResponse(w http.ResponseWriter, r *http.Request, status int, response *graphql.Response) {
+	header := w.Header()
+	if header["Content-Type"] = plainType; wantsGraphQLJSON(r) {
+		header["Content-Type"] = graphQLType
+	}
+	if r.Method != http.MethodPost {
+		header.Set("Cache-Control", "no-store")
+	}
+	switch status {
+	case http.StatusUnauthorized:
+		header.Set("WWW-Authenticate", "Bearer")
+	case http.StatusMethodNotAllowed:
+		header.Set("Allow", "GET, POST")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		header.Set("Retry-After", "1")
+	}
+	opening := dataOpens
+	if len(response.Errors) > 0 {
+		list, _ := json.Marshal(response.Errors) // the presenter leaves only text and numbers in them
+		if opening = append([]byte(`{"errors":`), list...); len(response.Data) > 0 {
+			opening = append(opening, `,"data":`...)
+		}
+	}
+	if length := len(opening) + len(response.Data) + len(dataCloses); length > bufferedBytes {
+		header["Content-Length"] = []string{strconv.Itoa(length)}
+	}
+	w.WriteHeader(status)
+	for _, part := range [...][]byte{opening, response.Data, dataCloses} {
+		_, _ = w.Write(part) // a client that has gone cannot be told
+	}
+}
