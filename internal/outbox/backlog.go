@@ -1,0 +1,129 @@
+package outbox
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"punchcard/internal/store"
+)
+
+// Letters that ran out of attempts move to their queue's name with this after it.
+const failedSuffix = ":failed"
+
+const lettersPerPage = 500
+
+// Backlog is what one destination has yet to get.
+type Backlog struct {
+	Queue string
+	// Waiting will be tried again. Failed will not, until they are resent.
+	Waiting, Failed int
+}
+
+// Backlogs returns every backlog in the store, by queue, whether or not its destination is still set.
+func Backlogs(ctx context.Context, s store.Outbox) ([]Backlog, error) {
+	lengths, err := s.Queues(ctx)
+	if err != nil {
+		return nil, err
+	}
+	byQueue := map[string]Backlog{}
+	for name := range lengths {
+		queue := strings.TrimSuffix(name, failedSuffix)
+		byQueue[queue] = Backlog{queue, lengths[queue], lengths[queue+failedSuffix]}
+	}
+	return slices.SortedFunc(maps.Values(byQueue), func(a, b Backlog) int { return strings.Compare(a.Queue, b.Queue) }), nil
+}
+
+// Listed is a letter of a backlog.
+type Listed struct {
+	Letter
+	Failed bool
+}
+
+// List yields a destination's failed letters, then those that are waiting. While servers deliver,
+// it may miss or repeat some of the latter.
+func List(ctx context.Context, s store.Store, queue string) iter.Seq2[Listed, error] {
+	return func(yield func(Listed, error) bool) {
+		for name, shard := range parts(s, queue) {
+			for offset, more := 0, true; more; offset += lettersPerPage {
+				page, err := s.Peek(ctx, name, shard, offset, lettersPerPage)
+				if err != nil {
+					yield(Listed{}, err)
+					return
+				}
+				for _, m := range page {
+					if !yield(Listed{open(m), name != queue}, nil) {
+						return
+					}
+				}
+				more = len(page) == lettersPerPage
+			}
+		}
+	}
+}
+
+// Resend makes the letters that have failed, for now or for good, due at once with a fresh set of
+// attempts. If to is another queue, all of the backlog moves there. It returns how many it changed.
+func Resend(ctx context.Context, s store.Store, from, to string, now time.Time) (int, error) {
+	return revise(ctx, s, from, func(m store.Message) (done, again []store.Message) {
+		l := open(m)
+		// One that fails again meanwhile is left alone, or this would never end.
+		if m.Queue == to && (l.Attempts == 0 || l.Tried.After(now)) {
+			return nil, nil
+		}
+		l.Attempts, l.Due = 0, now
+		return nil, []store.Message{l.in(to)}
+	})
+}
+
+// Discard removes a backlog undelivered, and returns its size.
+func Discard(ctx context.Context, s store.Store, queue string) (int, error) {
+	return revise(ctx, s, queue, func(m store.Message) (done, again []store.Message) { return []store.Message{m}, nil })
+}
+
+// revise settles what decide makes of each message of a backlog. Doing so reorders a queue, so each
+// is read again until nothing in it changes.
+func revise(ctx context.Context, s store.Store, queue string, decide func(store.Message) (done, again []store.Message)) (total int, err error) {
+	for name, shard := range parts(s, queue) {
+		for offset, changed := 0, false; ; {
+			page, err := s.Peek(ctx, name, shard, offset, lettersPerPage)
+			if err != nil {
+				return total, err
+			}
+			var done, again []store.Message
+			for _, m := range page {
+				d, a := decide(m)
+				done, again = append(done, d...), append(again, a...)
+			}
+			if n := len(done) + len(again); n > 0 {
+				if err := s.Settle(ctx, done, again); err != nil {
+					return total, err
+				}
+				total, changed = total+n, true
+			} else if len(page) == lettersPerPage {
+				offset += lettersPerPage
+			} else if changed {
+				offset, changed = 0, false
+			} else {
+				break
+			}
+		}
+	}
+	return total, nil
+}
+
+// parts yields the name and shard of each part of a backlog.
+func parts(s store.Store, queue string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for _, name := range []string{queue + failedSuffix, queue} {
+			for shard := range s.Shards() {
+				if !yield(name, shard) {
+					return
+				}
+			}
+		}
+	}
+}

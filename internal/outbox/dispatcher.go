@@ -1,0 +1,176 @@
+package outbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"punchcard/internal/store"
+)
+
+const (
+	defaultPoll = 250 * time.Millisecond
+	// While a destination takes nothing, the pause between batches doubles this many times.
+	maxPauseDoublings = 4
+	firstRetry        = time.Second
+	// storeTimeout bounds a claim or a settlement, so a lease allows for both.
+	storeTimeout = 5 * time.Second
+	warnEvery    = time.Minute
+)
+
+// Destination is where the letters of one queue go.
+type Destination struct {
+	Queue string
+	// Name is shown in logs, so it holds no secret.
+	Name string
+	// Send returns one error per letter: nil for those that arrived. The errors are stored and shown.
+	Send func(ctx context.Context, letters []Letter) []error
+	// Up to Workers calls of Send run at once, each with up to Batch letters and for up to Timeout.
+	Workers, Batch int
+	Timeout        time.Duration
+	// The wait after a failure doubles, from a second up to MaxWait.
+	MaxWait time.Duration
+	// After MaxAttempts a letter is set aside until it is resent. With 0 it never is.
+	MaxAttempts int
+}
+
+// Dispatcher empties queues. Any number may share a store: each leases the letters that it sends.
+type Dispatcher struct {
+	Store store.Outbox
+	Now   func() time.Time
+	Log   *slog.Logger
+	// Poll is how often an empty queue is looked at; by default four times a second.
+	Poll time.Duration
+}
+
+// Run delivers until ctx ends, and then hands back what it holds. With no destination it returns at once.
+func (d Dispatcher) Run(ctx context.Context, destinations ...Destination) {
+	d.Poll = cmp.Or(d.Poll, defaultPoll)
+	var routes sync.WaitGroup
+	for _, destination := range destinations {
+		r := &route{Dispatcher: d, Destination: destination, warnings: rate.Sometimes{Interval: warnEvery}}
+		routes.Go(func() { r.run(ctx) })
+	}
+	routes.Wait()
+}
+
+// WarnOfStrays logs each backlog that none of the destinations will take.
+func (d Dispatcher) WarnOfStrays(ctx context.Context, destinations []Destination) {
+	backlogs, _ := Backlogs(ctx, d.Store) // a store that fails is reported by whatever needs it
+	for _, b := range backlogs {
+		if !slices.ContainsFunc(destinations, func(to Destination) bool { return to.Queue == b.Queue }) {
+			d.Log.WarnContext(ctx, "messages are kept for a destination that is no longer set; see `punchcard webhooks --help`",
+				"queue", b.Queue, "messages", b.Waiting+b.Failed)
+		}
+	}
+}
+
+// route serves one destination, and shares nothing with the others.
+type route struct {
+	Dispatcher
+	Destination
+	// failedBatches counts the latest batches of which nothing arrived.
+	failedBatches atomic.Int32
+	warnings      rate.Sometimes
+}
+
+func (r *route) run(ctx context.Context) {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	busy := make(chan struct{}, r.Workers)
+	for {
+		// Letters are claimed only for a free worker, so none waits out its lease in memory.
+		busy <- struct{}{}
+		if ctx.Err() != nil {
+			return
+		}
+		letters := r.claim(ctx)
+		if len(letters) == 0 {
+			<-busy
+			r.failedBatches.Store(0)
+		} else {
+			workers.Go(func() {
+				r.deliver(ctx, letters)
+				<-busy
+			})
+		}
+		if failed := r.failedBatches.Load(); failed > 0 || len(letters) < r.Batch {
+			select {
+			case <-time.After(r.Poll << min(failed, maxPauseDoublings)):
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
+func (r *route) claim(ctx context.Context) []Letter {
+	// A claim that is abandoned may still take effect, and hold its letters until the lease ends.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	defer cancel()
+	now := r.Now()
+	messages, err := r.Store.Claim(ctx, r.Queue, now, now.Add(r.Timeout+2*storeTimeout), r.Batch)
+	if err != nil {
+		r.warn("cannot read the outbox", err)
+	}
+	letters := make([]Letter, len(messages))
+	for i, m := range messages {
+		letters[i] = open(m)
+	}
+	return letters
+}
+
+func (r *route) deliver(ctx context.Context, letters []Letter) {
+	sending, cancel := context.WithTimeout(ctx, r.Timeout)
+	failures := r.Send(sending, letters)
+	cancel()
+
+	var done, again []store.Message
+	for i, letter := range letters {
+		switch {
+		case failures[i] == nil:
+			done = append(done, letter.in(r.Queue))
+		case ctx.Err() != nil:
+			letter.Due = r.Now()
+			again = append(again, letter.in(r.Queue))
+		default:
+			again = append(again, r.postpone(letter, failures[i]))
+		}
+	}
+	if len(done) > 0 {
+		r.failedBatches.Store(0)
+	} else {
+		r.failedBatches.Add(1)
+	}
+
+	settling, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+	defer cancel()
+	if err := r.Store.Settle(settling, done, again); err != nil {
+		r.warn("cannot record deliveries, so they will be repeated", err)
+	}
+}
+
+// postpone returns what is queued in place of a letter that did not arrive.
+func (r *route) postpone(letter Letter, failure error) store.Message {
+	r.warn("a delivery failed and is kept", failure)
+	letter.Attempts++
+	letter.Tried, letter.Failure = r.Now(), fmt.Sprintf("%.*s", maxFailureRunes, failure.Error())
+	if r.MaxAttempts > 0 && letter.Attempts >= r.MaxAttempts {
+		letter.Due = letter.Tried
+		return letter.in(r.Queue + failedSuffix)
+	}
+	wait := min(firstRetry<<min(letter.Attempts-1, 30), r.MaxWait)
+	letter.Due = letter.Tried.Add(wait - rand.N(wait/8+1)) //nolint:gosec // spreads retries out
+	return letter.in(r.Queue)
+}
+
+func (r *route) warn(message string, err error) {
+	r.warnings.Do(func() { r.Log.Warn(message, "destination", r.Name, "queue", r.Queue, "error", err) })
+}
