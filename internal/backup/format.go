@@ -1,0 +1,56 @@
+// Package backup writes all that a store holds to one file, and restores that into any empty store.
+//
+// The file is a line of magic, a byte of format version, a zstd stream of frames, and the SHA-256 of
+// all that. It holds no bitmap, board or ordinal: a restore works those out from the records.
+package backup
+
+import (
+	"fmt"
+	"time"
+
+	"punchcard/internal/store"
+	"punchcard/internal/wire"
+)
+
+const magic = "punchcard backup\n"
+
+// A frame is its length, one of these kinds, and that kind's fields.
+const (
+	// What a server leaves in its store of its settings.
+	settingsFrame = iota + 1
+	// A card and a ledger, then the queue, due time and body of each message. That of an erased user
+	// has only messages.
+	recordFrame
+	// The name of a list of names, and the list.
+	namesFrame
+)
+
+// Contents counts what a backup holds.
+type Contents struct{ Users, Messages int }
+
+func (c Contents) String() string {
+	return fmt.Sprintf("Users: %d. Undelivered messages: %d.", c.Users, c.Messages)
+}
+
+func (c *Contents) add(record store.Record) {
+	if record.Exists() {
+		c.Users++
+	}
+	c.Messages += len(record.Messages)
+}
+
+func appendRecord(b []byte, record store.Record) []byte {
+	b = wire.AppendBytes(wire.AppendBytes(b, record.Card), record.Ledger)
+	for _, m := range record.Messages {
+		b = wire.AppendBytes(wire.AppendInt(wire.AppendBytes(b, m.Queue), int(m.Due.UnixMilli())), m.Body)
+	}
+	return b
+}
+
+func readRecord(r *wire.Reader) store.Record {
+	record := store.Record{Card: r.Bytes(), Ledger: r.Bytes()}
+	for r.More() {
+		record.Messages = append(record.Messages, store.Message{Queue: r.Text(), Due: time.UnixMilli(int64(r.Int())), Body: r.Bytes()})
+	}
+	return record
+}

@@ -1,0 +1,76 @@
+package backup
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"punchcard/internal/fault"
+	"punchcard/internal/store"
+)
+
+// restoringValue holds the checksum of a backup from before its restore writes anything until it is whole.
+const restoringValue = "restoring"
+
+const (
+	// A server may go this long without noticing that a restore has begun.
+	trustFor = time.Second
+	// Grace is how long a restore must wait for servers to notice it and end the requests that they let in.
+	Grace        = trustFor + 250*time.Millisecond
+	checkTimeout = 5 * time.Second
+)
+
+// CheckWhole refuses a store into which a restore has begun but not finished.
+func CheckWhole(ctx context.Context, values store.Values) error {
+	restoring, err := values.Value(ctx, restoringValue)
+	if len(restoring) > 0 {
+		return fault.New(fault.Unavailable, "the store holds part of a backup: wait for the restore, or if it has stopped, run it again")
+	}
+	return err
+}
+
+// Gate is CheckWhole for every request of a server. It reads the store twice a second at most while
+// that is whole, and never while no request comes.
+type Gate struct {
+	Values store.Values
+
+	wholeAt atomic.Pointer[time.Time]
+	checks  singleflight.Group
+}
+
+// Check refuses while a restore is unfinished.
+func (g *Gate) Check(ctx context.Context) error {
+	age := trustFor
+	if at := g.wholeAt.Load(); at != nil {
+		age = time.Since(*at)
+	}
+	if age < trustFor/2 {
+		return nil
+	}
+	// Checking ahead of need keeps a busy server's requests from waiting for it.
+	checked := g.checks.DoChan("", g.check)
+	if age < trustFor {
+		return nil
+	}
+	select {
+	case result := <-checked:
+		return result.Err
+	case <-ctx.Done():
+		return store.Failed(ctx.Err())
+	}
+}
+
+func (g *Gate) check() (any, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), checkTimeout)
+	defer cancel()
+	start := time.Now()
+	err := CheckWhole(ctx, g.Values)
+	if err == nil {
+		g.wholeAt.Store(&start)
+	} else {
+		g.wholeAt.Store(nil)
+	}
+	return nil, err
+}
