@@ -4,6 +4,7 @@ package app
 import (
 	"time"
 
+	"punchcard/internal/backup"
 	"punchcard/internal/card"
 	"punchcard/internal/checkin"
 	"punchcard/internal/leaderboard"
@@ -25,6 +26,9 @@ type App struct {
 	Names        *names.Dictionary
 	Checkins     *checkin.Service
 	Leaderboards *leaderboard.Service
+
+	gate        backup.Gate
+	beforeClose func()
 }
 
 // Options are what New and Open can be told. The zero value of each is its default.
@@ -56,14 +60,20 @@ func New(s store.Store, options Options) *App {
 	if options.Now != nil {
 		a.Now = options.Now
 	}
+	a.gate.Values = s
 	a.Rules = &a.Settings.Rules
-	a.Checkins = checkin.New(checkin.Config{Store: s, Names: a.Names, Rules: a.Rules, Now: a.Now})
+	a.Checkins = checkin.New(checkin.Config{Store: s, Names: a.Names, Rules: a.Rules, Now: a.Now, Courier: courierOf(&a.Settings)})
 	a.Leaderboards = leaderboard.New(s, a.Rules, a.Now)
 	return a
 }
 
 // Close closes the store.
-func (a *App) Close() error { return a.Store.Close() }
+func (a *App) Close() error {
+	if a.beforeClose != nil {
+		a.beforeClose()
+	}
+	return a.Store.Close()
+}
 
 // RoundTrips returns how many round trips the store has made; the embedded one makes none.
 func (a *App) RoundTrips() uint64 {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"strings"
 
+	"punchcard/internal/backup"
 	"punchcard/internal/fault"
 	"punchcard/internal/settings"
 	"punchcard/internal/store"
@@ -22,6 +23,9 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	s, err := openStore(ctx, options)
 	if err != nil {
 		return nil, err
+	}
+	if err := backup.CheckWhole(ctx, s); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	if options.Settings, err = exchangeSettings(ctx, s, options); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -58,7 +62,10 @@ func exchangeSettings(ctx context.Context, s store.Store, options Options) (*set
 	}
 	if !options.Serving {
 		followed, err := settings.ParseShared(stored)
-		return cmp.Or(options.Settings, &followed), err
+		own := *cmp.Or(options.Settings, &followed)
+		// The server's archive must hear of a command's changes, whatever file the command was given.
+		own.HasArchive = own.HasArchive || followed.HasArchive
+		return &own, err
 	}
 	own := cmp.Or(options.Settings, new(settings.Default()))
 	if shared := own.Shared(); !bytes.Equal(shared, stored) {

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"punchcard/internal/app"
+	"punchcard/internal/backup"
+	"punchcard/internal/progress"
+)
+
+var (
+	_ = register("backup", "Write everything in the store to one file.", &backupCommand{})
+	_ = register("restore", "Fill an empty store from a backup.", &restoreCommand{})
+)
+
+type backupCommand struct {
+	File string `arg:"" help:"The file to write. An older backup there is replaced once the new one is whole."`
+}
+
+func (c *backupCommand) Run(ctx context.Context, g *globals) error {
+	return g.withExistingApp(ctx, func(a *app.App) error {
+		contents, err := backup.Save(ctx, backup.Source{Store: a.Store, Settings: a.Settings.Shared(), Screen: progress.Stderr()}, c.File)
+		if err == nil {
+			fmt.Printf("Backed up to %s. %s\n", c.File, contents)
+		}
+		return err
+	})
+}
+
+type restoreCommand struct {
+	File string `arg:"" help:"A backup, from either kind of store."`
+}
+
+func (c *restoreCommand) Run(ctx context.Context, g *globals) error {
+	options, err := g.options()
+	if err != nil {
+		return err
+	}
+	file, err := backup.Open(ctx, c.File, progress.Stderr())
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := app.Restore(ctx, options, file); err != nil {
+		return err
+	}
+	fmt.Printf("Restored from %s. %s\n", c.File, file.Contents)
+	return nil
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"punchcard/internal/app"
+	"punchcard/internal/archive"
+	"punchcard/internal/outbox"
+	"punchcard/internal/webhook"
+)
+
+var (
+	_ = register("webhooks", "See and resend what has not been delivered.", &webhooksCommand{})
+	_ = register("archive", "Look after the SQL archive.", &archiveCommand{})
+)
+
+type webhooksCommand struct {
+	List    listCommand    `cmd:"" help:"Count each queue's undelivered messages, and show the first of them."`
+	Resend  resendCommand  `cmd:"" help:"Have the servers try every message that has failed again, at once."`
+	Discard discardCommand `cmd:"" help:"Drop all of a queue's messages, undelivered."`
+}
+
+// withDesk runs a command on the outbox. Only a settings file says where each queue leads.
+func (g *globals) withDesk(ctx context.Context, run func(outbox.Desk) error) error {
+	return g.withExistingApp(ctx, func(a *app.App) error {
+		desk := outbox.Desk{Store: a.Store, Now: a.Now(), Out: os.Stdout, Describe: app.Describe}
+		if g.Config != "" {
+			desk.Names = webhook.Names(a.Settings.Webhooks)
+			if a.Settings.Archive != "" {
+				desk.Names[archive.Queue] = "the SQL archive"
+			}
+		}
+		return run(desk)
+	})
+}
+
+type listCommand struct {
+	Queue string `arg:"" optional:"" help:"Only this queue."`
+	Show  int    `default:"20" help:"How many messages of each queue to show."`
+}
+
+func (c *listCommand) Run(ctx context.Context, g *globals) error {
+	return g.withDesk(ctx, func(desk outbox.Desk) error { return desk.List(ctx, c.Queue, c.Show) })
+}
+
+type resendCommand struct {
+	Queue  string `arg:"" optional:"" help:"Only this queue."`
+	MoveTo string `help:"Move all of the queue's messages to this one, as after a change of URL. Needs --config." placeholder:"QUEUE"`
+}
+
+func (c *resendCommand) Run(ctx context.Context, g *globals) error {
+	return g.withDesk(ctx, func(desk outbox.Desk) error { return desk.Resend(ctx, c.Queue, c.MoveTo) })
+}
+
+type discardCommand struct {
+	Queue string `arg:"" help:"A queue that list shows."`
+}
+
+func (c *discardCommand) Run(ctx context.Context, g *globals) error {
+	return g.withDesk(ctx, func(desk outbox.Desk) error { return desk.Discard(ctx, c.Queue) })
+}
+
+type archiveCommand struct {
+	Refill refillCommand `cmd:"" help:"Have the servers copy every user's months to the archive again."`
+}
+
+type refillCommand struct{}
+
+func (refillCommand) Run(ctx context.Context, g *globals) error {
+	return g.withExistingApp(ctx, func(a *app.App) error {
+		err := archive.Refill(ctx, a.Store)
+		if err == nil {
+			fmt.Println("A server that has an archive will now fill it again.")
+		}
+		return err
+	})
+}

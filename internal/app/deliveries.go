@@ -1,0 +1,78 @@
+package app
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"punchcard/internal/archive"
+	"punchcard/internal/checkin"
+	"punchcard/internal/outbox"
+	"punchcard/internal/settings"
+	"punchcard/internal/webhook"
+)
+
+const refillTimeout = 2 * time.Second
+
+// courierOf returns nil if nothing is ever to be sent.
+func courierOf(s *settings.Settings) checkin.Courier {
+	var couriers outbox.Couriers
+	if len(s.Webhooks) > 0 {
+		couriers = append(couriers, webhook.NewCourier(s.Webhooks))
+	}
+	if s.HasArchive || s.Archive != "" {
+		couriers = append(couriers, archive.Courier{})
+	}
+	if len(couriers) == 0 {
+		return nil
+	}
+	return couriers
+}
+
+// Deliveries checks the webhooks' secrets and the archive's URL for a server. The function that it
+// returns delivers until its context ends, or returns at once if there is no destination.
+func (a *App) Deliveries(ctx context.Context, log *slog.Logger) (deliver func(context.Context), err error) {
+	destinations, err := webhook.Destinations(a.Settings.Webhooks, os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	dispatcher := outbox.Dispatcher{Store: a.Store, Now: a.Now, Log: log}
+	if a.Settings.Archive == "" {
+		// An archive that is set later, or on another server, will have missed this server's changes.
+		a.beforeClose = func() { a.markArchiveStale(context.WithoutCancel(ctx), log) }
+		a.markArchiveStale(ctx, log)
+		dispatcher.WarnOfStrays(ctx, destinations)
+		return func(ctx context.Context) { dispatcher.Run(ctx, destinations...) }, nil
+	}
+	database, err := archive.Open(a.Settings.Archive, a.Store)
+	if err != nil {
+		return nil, err
+	}
+	a.beforeClose = func() { _ = database.Close() }
+	destinations = append(destinations, database.Destination())
+	dispatcher.WarnOfStrays(ctx, destinations)
+	return func(ctx context.Context) {
+		var filling sync.WaitGroup
+		filling.Go(func() { database.KeepFilled(ctx, log) })
+		dispatcher.Run(ctx, destinations...)
+		filling.Wait()
+	}, nil
+}
+
+func (a *App) markArchiveStale(ctx context.Context, log *slog.Logger) {
+	ctx, cancel := context.WithTimeout(ctx, refillTimeout)
+	defer cancel()
+	if err := archive.Refill(ctx, a.Store); err != nil {
+		log.WarnContext(ctx, "if the store has had an archive, run `punchcard archive refill` when it is set again", "error", err)
+	}
+}
+
+// Describe says in a few words what a queued letter is about.
+func Describe(queue string, letter outbox.Letter) string {
+	if queue == archive.Queue {
+		return archive.Describe(letter)
+	}
+	return webhook.Describe(letter)
+}
