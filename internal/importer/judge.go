@@ -1,0 +1,92 @@
+package importer
+
+import (
+	"fmt"
+
+	"punchcard/internal/date"
+)
+
+// dateJudge checks rows under both date orders at once, since a file may be read only once.
+type dateJudge struct {
+	given    dateOrder // negative if the file must settle it
+	storable date.Range
+	problems [2]problems
+	// only counts the rows that one order reads and the other does not.
+	only [2]int
+	// twoWays describes the first row that the orders read as different days.
+	twoWays string
+}
+
+// admit returns a row's readings, and whether any order can use them.
+func (j *dateJudge) admit(line int, cell string, days readings, problem error) (readings, bool) {
+	if days[dayFirst] != days[monthFirst] {
+		j.weigh(line, cell, days)
+	}
+	if j.given >= 0 {
+		days[1-j.given] = days[j.given]
+	}
+	usable := false
+	for order, day := range days {
+		if problem == nil && j.storable.Contains(day) {
+			usable = true
+		} else if list := &j.problems[order]; !list.full() {
+			list.add("line %d: %s", line, j.explain(cell, days, dateOrder(order), problem))
+		}
+	}
+	return days, usable
+}
+
+// weigh takes no hint from a reading that is in the future: that row may just be wrong.
+func (j *dateJudge) weigh(line int, cell string, days readings) {
+	switch {
+	case days[monthFirst] == noDate:
+		j.only[dayFirst]++
+	case days[dayFirst] == noDate:
+		j.only[monthFirst]++
+	case j.twoWays == "":
+		j.twoWays = fmt.Sprintf("%.40q on line %d is %s with --date-order dmy, and %s with --date-order mdy", cell, line, days[dayFirst], days[monthFirst])
+	}
+}
+
+func (j *dateJudge) explain(cell string, days readings, order dateOrder, problem error) string {
+	switch day := days[order]; {
+	case problem != nil:
+		return problem.Error()
+	case cell == "":
+		return "the date is empty"
+	case day == noDate && j.given >= 0:
+		return fmt.Sprintf("%.40q is not a date or timestamp under --date-order %s", cell, orderFlags[j.given])
+	case days == unreadable && isDigits(cell) && len(cell) == len("46000"):
+		return fmt.Sprintf("%q is not a date; if it is a spreadsheet's number for one, format the column as dates and save again", cell)
+	case days == unreadable:
+		return fmt.Sprintf("%.40q is not a date or timestamp, such as 2026-01-31 or 2026-01-31T08:30:00+01:00", cell)
+	case day == noDate:
+		return fmt.Sprintf("%.40q is not %s, as other rows are; a file can have only one --date-order", cell, orderWords[order])
+	}
+	return fmt.Sprintf("%.40q cannot be imported: %s", cell, whyNotStorable(days[order]))
+}
+
+func (j *dateJudge) hopeless() bool {
+	return j.problems[dayFirst].full() && j.problems[monthFirst].full()
+}
+
+// verdict returns the file's order, or why the file is refused.
+func (j *dateJudge) verdict() (dateOrder, error) {
+	order := dayFirst
+	switch {
+	case j.given >= 0:
+		order = j.given
+	case j.only[monthFirst] > j.only[dayFirst]:
+		order = monthFirst
+	case j.only[dayFirst] == 0 && j.twoWays != "" && !j.hopeless():
+		return order, refuse("every date reads both as day/month and as month/day: %s", j.twoWays)
+	}
+	return order, j.problems[order].err()
+}
+
+func (j *dateJudge) describe(order dateOrder, dates *dateReader) (text string) {
+	if j.twoWays != "" || j.only != [2]int{} {
+		text = ", as " + orderWords[order]
+	}
+	return text + fmt.Sprintf("; times fall on days that start at %02d:00 in %s", dates.clock.StartHour, dates.clock.Zone)
+}

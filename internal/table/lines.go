@@ -1,0 +1,74 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+)
+
+// lines splits text at LF, CR LF or CR. Lines are parts of larger strings, so few are allocated.
+type lines struct {
+	blocks *bufio.Scanner
+	rest   string
+	// number is that of the last line returned, and end is how it ended.
+	number int
+	end    string
+}
+
+func newLines(r io.Reader) *lines {
+	blocks := bufio.NewScanner(r)
+	blocks.Buffer(make([]byte, 64<<10), MaxRowBytes)
+	blocks.Split(wholeLines)
+	return &lines{blocks: blocks}
+}
+
+func wholeLines(data []byte, atEOF bool) (advance int, block []byte, err error) {
+	if advance = len(data); !atEOF {
+		// A CR at the very end may be half of a line end.
+		advance = bytes.LastIndexAny(bytes.TrimSuffix(data, []byte("\r")), "\r\n") + 1
+	}
+	if advance == 0 {
+		return 0, nil, nil
+	}
+	return advance, data[:advance], nil
+}
+
+func (l *lines) next() (string, error) {
+	if l.rest == "" {
+		if err := l.fill(); err != nil {
+			return "", err
+		}
+	}
+	length := 0
+	for length < len(l.rest) && l.rest[length] != '\n' && l.rest[length] != '\r' {
+		length++
+	}
+	endLength := min(1, len(l.rest)-length)
+	if strings.HasPrefix(l.rest[length:], "\r\n") {
+		endLength = 2
+	}
+	line := l.rest[:length]
+	l.end, l.rest = l.rest[length:length+endLength], l.rest[length+endLength:]
+	l.number++
+	return line, nil
+}
+
+func (l *lines) fill() error {
+	more := l.blocks.Scan()
+	switch err := l.blocks.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return tooLong(l.number + 1)
+	case err != nil:
+		return unreadable(err)
+	case !more:
+		return io.EOF
+	}
+	l.rest = l.blocks.Text()
+	return nil
+}
+
+func tooLong(line int) error {
+	return badLine(line, "the row is longer than %d bytes, or a quote is never closed", MaxRowBytes)
+}

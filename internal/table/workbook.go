@@ -1,0 +1,180 @@
+package table
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"punchcard/internal/fault"
+)
+
+// Bounds on a workbook, which is held in memory while still packed.
+const (
+	MaxWorkbookBytes = 256 << 20
+	maxUnpackedBytes = 2 << 30
+)
+
+// sheet reads one sheet of an .xlsx file. Its lines are the sheet's row numbers.
+type sheet struct {
+	file *excelize.File
+	rows *excelize.Rows
+	line int
+}
+
+func openWorkbook(r io.Reader, name string) (*Table, error) {
+	packed, err := io.ReadAll(io.LimitReader(r, MaxWorkbookBytes+1))
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if len(packed) > MaxWorkbookBytes {
+		return nil, fault.New(fault.LimitExceeded, "the workbook is larger than %d MB: save it as CSV", MaxWorkbookBytes>>20)
+	}
+	file, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: maxUnpackedBytes})
+	if err == nil {
+		err = checkSums(packed)
+	}
+	if err != nil {
+		if file != nil {
+			_ = file.Close() // the first failure says more
+		}
+		return nil, notWorkbook(err)
+	}
+	s := &sheet{file: file}
+	if name, err = s.open(name); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return &Table{Kind: Workbook, Format: fmt.Sprintf("sheet %q of a workbook", name), source: s, closer: s}, nil
+}
+
+func notWorkbook(err error) error {
+	return fault.Wrap(fault.BadInput, "the file is a zip archive, but not a sound .xlsx workbook", err)
+}
+
+// checkSums finds damage, which excelize would take for the end of the rows.
+func checkSums(packed []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		return err
+	}
+	for _, part := range archive.File {
+		content, err := part.Open()
+		if err != nil {
+			return err
+		}
+		if _, err := io.Copy(io.Discard, io.LimitReader(content, maxUnpackedBytes)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sheet) open(name string) (string, error) {
+	names := s.file.GetSheetList()
+	if name == "" {
+		names = slices.DeleteFunc(names, s.isHiddenOrEmpty)
+		if len(names) == 0 {
+			return "", fault.New(fault.BadInput, "the file is a zip archive, but holds no .xlsx sheet with rows")
+		}
+		if len(names) > 1 {
+			return "", fault.New(fault.BadInput, "the workbook has the sheets %.40q: choose one with --sheet", names)
+		}
+		name = names[0]
+	}
+	err := s.plainFormats()
+	if err == nil {
+		s.rows, err = s.file.Rows(name)
+	}
+	if _, missing := errors.AsType[excelize.ErrSheetNotExist](err); missing {
+		return "", fault.New(fault.BadInput, "--sheet %.40q is not one of the workbook's: %.40q", name, names)
+	}
+	return name, notWorkbook(err)
+}
+
+func (s *sheet) isHiddenOrEmpty(name string) bool {
+	if visible, err := s.file.GetSheetVisible(name); err == nil && !visible {
+		return true
+	}
+	rows, err := s.file.Rows(name)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = rows.Close() }() // only read
+	for rows.Next() {
+		if cells, err := rows.Columns(); err != nil || len(cells) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// plainFormats changes the workbook's number formats, in memory, so that a date reads year first
+// however it was shown, and other numbers lose their decoration but not their leading zeros.
+func (s *sheet) plainFormats() error {
+	if s.file.Styles.CellXfs == nil {
+		return nil
+	}
+	for i := range len(s.file.Styles.CellXfs.Xf) {
+		style, err := s.file.GetStyle(i)
+		if err != nil {
+			return err
+		}
+		plain := 0
+		if code := plainFormat(style); code != "" {
+			if plain, err = s.file.NewStyle(&excelize.Style{CustomNumFmt: &code}); err != nil {
+				return err
+			}
+			plain = *s.file.Styles.CellXfs.Xf[plain].NumFmtID
+		}
+		s.file.Styles.CellXfs.Xf[i].NumFmtID = &plain
+	}
+	return nil
+}
+
+var (
+	formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^]]*]|[\\_*].`)
+	// The numbers of the built-in date formats, with those of East Asian locales.
+	builtInDates = []int{14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58}
+)
+
+const builtInDateTime = 22
+
+func plainFormat(style *excelize.Style) string {
+	var code string
+	if style.CustomNumFmt != nil {
+		code = strings.ToLower(formatLiterals.ReplaceAllString(*style.CustomNumFmt, ""))
+	}
+	switch hasDate := strings.ContainsAny(code, "dy"); {
+	case style.NumFmt == builtInDateTime || hasDate && strings.Contains(code, "h"):
+		return "yyyy-mm-dd hh:mm:ss.000"
+	case hasDate || slices.Contains(builtInDates, style.NumFmt):
+		return "yyyy-mm-dd"
+	case len(code) > 1 && strings.Trim(code, "0") == "":
+		return code
+	}
+	return ""
+}
+
+func (s *sheet) next() (Row, error) {
+	if !s.rows.Next() {
+		return Row{}, cmp.Or(notWorkbook(s.rows.Error()), io.EOF)
+	}
+	s.line++
+	cells, err := s.rows.Columns()
+	for i, cell := range cells {
+		cells[i] = PlainCell(strings.TrimSpace(cell))
+	}
+	return Row{s.line, cells}, notWorkbook(err)
+}
+
+func (s *sheet) Close() error {
+	_ = s.rows.Close() // next has reported its error
+	return s.file.Close()
+}
