@@ -24,6 +24,14 @@ func Stderr() *Screen {
 	return &Screen{os.Stderr}
 }
 
+// Beside is Stderr for a job that writes to out meanwhile, and nil if a bar would garble that.
+func Beside(out *os.File) *Screen {
+	if term.IsTerminal(int(out.Fd())) {
+		return nil
+	}
+	return Stderr()
+}
+
 // Bar is the progress of one job. It is safe for concurrent use, and takes a lock: add in batches.
 type Bar struct{ drawn *progressbar.ProgressBar }
 
