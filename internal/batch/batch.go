@@ -20,9 +20,10 @@ type Group[T any] struct {
 
 type batch[T any] struct {
 	items []T
-	// start wakes the batch's first caller, who runs it; done wakes the others.
-	start, done chan struct{}
-	err         error
+	// start wakes the batch's first caller, and says whether to run it; done wakes the others.
+	start chan bool
+	done  chan struct{}
+	err   error
 }
 
 var errPanicked = errors.New("the batch panicked")
@@ -33,7 +34,8 @@ func NewGroup[T any](limit int, run func(items []T) error) *Group[T] {
 }
 
 // Do returns once a batch that holds the item has run, with that batch's error. The batch starts
-// after Do was called, so it sees all that was done before.
+// after Do was called, so it sees all that was done before. A batch that fails takes those queued
+// behind it along, unrun, or each would wait out an outage in turn while the queue grew.
 func (g *Group[T]) Do(item T) error {
 	g.mu.Lock()
 	if n := len(g.queue); n > 0 && len(g.queue[n-1].items) < g.limit {
@@ -46,9 +48,11 @@ func (g *Group[T]) Do(item T) error {
 	b := &batch[T]{items: []T{item}, done: make(chan struct{}), err: errPanicked}
 	g.queue = append(g.queue, b)
 	if g.running {
-		b.start = make(chan struct{})
+		b.start = make(chan bool, 1)
 		g.mu.Unlock()
-		<-b.start
+		if run := <-b.start; !run {
+			return b.err
+		}
 		// There is a crowd: let those who are about to arrive join in.
 		runtime.Gosched()
 		g.mu.Lock()
@@ -65,7 +69,15 @@ func (g *Group[T]) finish(b *batch[T]) {
 	close(b.done)
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if b.err != nil {
+		for _, queued := range g.queue {
+			queued.err = b.err
+			queued.start <- false
+			close(queued.done)
+		}
+		g.queue = nil
+	}
 	if g.running = len(g.queue) > 0; g.running {
-		close(g.queue[0].start)
+		g.queue[0].start <- true
 	}
 }
