@@ -76,10 +76,10 @@ func onePerUser(edits []Edit) []Edit {
 func (s *Service) applyBatch(ctx context.Context, shard int, edits []Edit) error {
 	for {
 		writes, err := s.plan(ctx, edits)
-		if err != nil || len(writes) == 0 {
-			return err
+		if err == nil && len(writes) > 0 {
+			err = s.Store.Commit(ctx, shard, writes)
 		}
-		if err := s.Store.Commit(ctx, shard, writes); !errors.Is(err, store.ErrConflict) {
+		if !errors.Is(err, store.ErrConflict) {
 			return err
 		}
 		// Halving keeps one busy user from holding up a whole batch for ever.
@@ -117,5 +117,8 @@ func (s *Service) plan(ctx context.Context, edits []Edit) ([]store.Write, error)
 			writes = append(writes, s.write(records[i], before, after, now))
 		}
 	}
-	return writes, nil
+	if len(writes) < len(edits) {
+		err = s.confirm(ctx, ids, records)
+	}
+	return writes, err
 }

@@ -105,13 +105,25 @@ func (s *Service) update(ctx context.Context, id string, plan func(store.Record,
 			return err
 		}
 		write, err := plan(records[0], s.Now())
-		if err != nil || write == nil {
-			return err
+		switch {
+		case err != nil:
+		case write == nil:
+			err = s.confirm(ctx, []string{id}, records)
+		default:
+			err = s.Store.Commit(ctx, records[0].Shard, []store.Write{*write})
 		}
-		if err := s.Store.Commit(ctx, records[0].Shard, []store.Write{*write}); !errors.Is(err, store.ErrConflict) {
+		if !errors.Is(err, store.ErrConflict) {
 			return err
 		}
 	}
+}
+
+// confirm comes before an answer of "done already", which may rest on a commit that ended in an error.
+func (s *Service) confirm(ctx context.Context, ids []string, records []store.Record) error {
+	if confirmer, ok := s.Store.(store.Confirmer); ok {
+		return confirmer.Confirm(ctx, ids, records)
+	}
+	return nil
 }
 
 // Open returns the card in a user's record, or a new card if the user is not known.

@@ -51,6 +51,13 @@ type Users interface {
 	Commit(ctx context.Context, shard int, writes []Write) error
 }
 
+// Confirmer is a store whose reads can see a commit that a failover would still undo.
+type Confirmer interface {
+	// Confirm returns once the records that Read gave for ids are as durable as a commit. It returns
+	// ErrConflict if any card has changed.
+	Confirm(ctx context.Context, ids []string, records []Record) error
+}
+
 // Values keeps a few small named values that belong to no user.
 type Values interface {
 	// Value returns nil if there is none of that name.

@@ -29,7 +29,7 @@ func (s *Store) Commit(ctx context.Context, shard int, writes []store.Write) err
 	case len(writes) > store.MaxLoggedWrites:
 		err = s.run(ctx, commitScript, call)
 	default:
-		err = s.lanes[s.laneOf(shard)].commits.Do(call)
+		err = s.lanes[s.laneOf(shard)][commitScript].Do(call)
 	}
 	if err == nil && integer(r.reply) == 0 {
 		return store.ErrConflict

@@ -1,9 +1,12 @@
 package redisstore
 
 import (
+	"bytes"
 	"context"
+	"slices"
 
 	"punchcard/internal/store"
+	"punchcard/internal/store/redisstore/redislink"
 )
 
 // A read of more users than this fills a call by itself.
@@ -11,13 +14,29 @@ const maxSharedReads = 16
 
 // Read implements store.Users.
 func (s *Store) Read(ctx context.Context, ids []string, detail store.Detail) ([]store.Record, error) {
+	return s.read(ctx, readScript, s.readRequests(ids, detail))
+}
+
+// Confirm implements store.Confirmer. It costs nothing where there are no replicas.
+func (s *Store) Confirm(ctx context.Context, ids []string, records []store.Record) error {
+	if !s.link.Replicated() {
+		return nil
+	}
+	durable, err := s.read(ctx, confirmScript, s.readRequests(ids, store.CardOnly))
+	if err == nil && !slices.EqualFunc(records, durable, func(a, b store.Record) bool { return bytes.Equal(a.Card, b.Card) }) {
+		return store.ErrConflict
+	}
+	return err
+}
+
+func (s *Store) readRequests(ids []string, detail store.Detail) []request {
 	requests := make([]request, len(ids))
 	for i, id := range ids {
 		hash := bucketHash(id)
 		requests[i] = s.newRequest(store.ShardOf(id, s.Shards()), 3)
 		requests[i].int(int(detail)).text(id).bytes(hash[:])
 	}
-	return s.read(ctx, requests)
+	return requests
 }
 
 // ReadAt implements store.Users.
@@ -27,15 +46,15 @@ func (s *Store) ReadAt(ctx context.Context, refs []store.Ref, detail store.Detai
 		requests[i] = s.newRequest(ref.Shard, 2)
 		requests[i].int(int(detail)).int(int(ref.Ordinal))
 	}
-	return s.read(ctx, requests)
+	return s.read(ctx, readScript, requests)
 }
 
-func (s *Store) read(ctx context.Context, requests []request) ([]store.Record, error) {
+func (s *Store) read(ctx context.Context, script *redislink.Script, requests []request) ([]store.Record, error) {
 	err := s.each(s.calls(requests), func(call []*request) error {
 		if len(call) > maxSharedReads || ctx.Err() != nil {
-			return s.run(ctx, readScript, call)
+			return s.run(ctx, script, call)
 		}
-		return s.lanes[s.laneOf(call[0].shard)].reads.Do(call)
+		return s.lanes[s.laneOf(call[0].shard)][script].Do(call)
 	})
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 
 const callersPerCall = 64
 
-// Store implements store.Store and store.Combiner.
+// Store implements store.Store, store.Combiner and store.Confirmer.
 type Store struct {
 	link     *redislink.Link
 	prefixes []string
@@ -22,7 +22,7 @@ type Store struct {
 }
 
 // lane lets the concurrent small reads, and commits, of its shards share a script call.
-type lane struct{ reads, commits *batch.Group[[]*request] }
+type lane map[*redislink.Script]*batch.Group[[]*request]
 
 // Open connects to the store at a URL, or creates it there with that many shards.
 func Open(ctx context.Context, url string, shards int) (*Store, error) {
@@ -87,7 +87,9 @@ func (s *Store) layOut(shards int) {
 		prefix := shardPrefix(shard, shards)
 		s.prefixes, s.guards = append(s.prefixes, prefix), append(s.guards, guardKeys(prefix))
 		if shard == 0 || s.link.Clustered() {
-			s.lanes = append(s.lanes, lane{shared(readScript), shared(commitScript)})
+			s.lanes = append(s.lanes, lane{
+				readScript: shared(readScript), confirmScript: shared(confirmScript), commitScript: shared(commitScript),
+			})
 		}
 	}
 }

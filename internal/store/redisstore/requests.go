@@ -132,6 +132,8 @@ func (s *Store) run(ctx context.Context, script *redislink.Script, requests []*r
 	switch script {
 	case commitScript, eraseScript:
 		call.Args, call.Durable = append(call.Args, s.prefixes[shard]+"receipt:"+rand.Text()), true
+	case confirmScript:
+		call.Durable = true
 	case createScript:
 		// The shard's keys are still to be made.
 		call.Keys, call.Durable = call.Keys[:1], true

@@ -25,6 +25,7 @@ const logBytes = 64 << 10
 
 var (
 	readScript    = shardScript(reads, "mail", "read")
+	confirmScript = shardScript(frees, "confirm", "mail", "read")
 	scanScript    = shardScript(reads, "mail", "scan")
 	commitScript  = shardScript(writes, "mail", "board", "bits", "commit")
 	eraseScript   = shardScript(frees, "mail", "board", "bits", "commit")

@@ -45,6 +45,15 @@ func (l *Link) masterAt(node *redis.Client) *master {
 	return m.(*master)
 }
 
+// Replicated reports whether a Durable call may have replicas to wait for.
+func (l *Link) Replicated() (replicated bool) {
+	l.masters.Range(func(_, m any) bool {
+		replicated = m.(*master).state.Load() != alone
+		return !replicated
+	})
+	return replicated
+}
+
 // sendDurably sends a script, and returns nil only if no failover can undo it.
 func (l *Link) sendDurably(ctx context.Context, node *redis.Client, script *redis.Cmd) error {
 	m := l.masterAt(node)
