@@ -54,7 +54,7 @@ func (u *User) SignedIn(ctx context.Context, on *date.Date) (bool, error) {
 	return err == nil && column[u.place], err
 }
 
-func (u *User) Calendar(Range date.RangeSpec) (*Calendar, error) { //nolint:gocritic,revive // gqlgen binds by name, and range is a keyword
+func (u *User) Calendar(Range date.RangeSpec) (*Calendar, error) { //nolint:gocritic // gqlgen binds by name, and range is a keyword
 	days, err := u.view.CalendarRange(Range)
 	return &Calendar{Range: days, view: &u.view}, err
 }

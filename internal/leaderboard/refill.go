@@ -23,7 +23,7 @@ func (q *query) refill(ctx context.Context) error {
 		return err
 	}
 	for _, shard := range unsure {
-		token := rand.Uint32() | 1 //nolint:gosec // it only tells refills apart
+		token := rand.Uint32() | 1 // it only tells refills apart
 		q.revise(ctx, store.Revision{Shard: shard, Open: token})
 		leaders, err := q.scan(ctx, shard)
 		if err != nil {

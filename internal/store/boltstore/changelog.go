@@ -25,7 +25,7 @@ type shardChange struct {
 func newChangeLogs(shards int) []changeLog {
 	logs := make([]changeLog, shards)
 	for i := range logs {
-		logs[i].mark = rand.Uint64() | 1 //nolint:gosec // it only tells logs apart
+		logs[i].mark = rand.Uint64() | 1 // it only tells logs apart
 	}
 	return logs
 }

@@ -70,7 +70,7 @@ func (t *txn) queued(queue string, shard, offset, limit int, dueBy uint64) (mess
 // Claim implements store.Outbox.
 func (s *Store) Claim(ctx context.Context, queue string, now, until time.Time, limit int) (claimed []store.Message, err error) {
 	err = s.update(ctx, func(t *txn) error {
-		start := rand.IntN(s.shards) //nolint:gosec // so that no shard always comes last
+		start := rand.IntN(s.shards) // so that no shard always comes last
 		for i := 0; i < s.shards && len(claimed) < limit; i++ {
 			for _, m := range t.queued(queue, (start+i)%s.shards, 0, limit-len(claimed), uint64(now.UnixMilli())) {
 				t.dequeue(m)

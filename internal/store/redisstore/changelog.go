@@ -21,7 +21,7 @@ func markEntry(mark uint64) []byte {
 	return append(little.AppendUint64(make([]byte, 0, entryBytes), mark), markKind)
 }
 
-func newMark() []byte { return markEntry(rand.Uint64() | 1) } //nolint:gosec // it only tells commits apart
+func newMark() []byte { return markEntry(rand.Uint64() | 1) } // it only tells commits apart
 
 func appendRewritten(log []byte, id store.BitmapID) []byte {
 	return append(little.AppendUint64(log, uint64(id)), byte(store.Rewritten))

@@ -120,8 +120,7 @@ func (r *request) manyBits(writes []store.Write) (changes []byte) {
 		}
 		bitCount += len(knownUsers) + len(patch.Clear)
 	}
-	r.body = append(r.list(4*bitCount).body, bits.body...)
-	r.body = append(r.list(4*maskCount).body, masks.body...)
+	r.list(4 * bitCount).join(bits).list(4 * maskCount).join(masks)
 	return changes
 }
 

@@ -35,7 +35,7 @@ func userMessages(shard int, reply any) []store.Message {
 // Claim implements store.Outbox. It keeps what it claimed before a shard failed.
 func (s *Store) Claim(ctx context.Context, queue string, now, until time.Time, limit int) (claimed []store.Message, err error) {
 	requests := s.everyShard(4, func(r *request) { r.text(queue).time(now).time(until) })
-	start := rand.IntN(len(requests)) //nolint:gosec // so that no shard always comes last
+	start := rand.IntN(len(requests)) // so that no shard always comes last
 	for _, call := range s.calls(slices.Concat(requests[start:], requests[:start])) {
 		if len(claimed) >= limit {
 			break

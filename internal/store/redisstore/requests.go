@@ -41,6 +41,11 @@ func (r *request) list(length int) *request {
 	return r
 }
 
+func (r *request) join(items request) *request {
+	r.body = append(r.body, items.body...)
+	return r
+}
+
 func (r *request) int(n int) *request {
 	r.body = msgp.AppendInt(r.body, n)
 	return r

@@ -43,7 +43,7 @@ var (
 
 // shardScript joins files from lua/, after the constants that they share with Go.
 func shardScript(flags string, files ...string) *redislink.Script {
-	source := flags + fmt.Sprintf(
+	source := fmt.Appendf([]byte(flags),
 		"local WITH_LEDGER, WITH_MESSAGES, BOARDS, BOARD_SIZE, BIT_SET, BIT_CLEARED, LOG_BYTES = %d, %d, %d, %d, %d, %d, %d\n",
 		store.WithLedger, store.WithMessages, store.BoardCount, store.BoardSize, store.BitSet, store.BitCleared, logBytes)
 	for _, name := range append([]string{"keys"}, files...) {
@@ -51,7 +51,7 @@ func shardScript(flags string, files ...string) *redislink.Script {
 		if err != nil {
 			panic(err)
 		}
-		source += string(text)
+		source = append(source, text...)
 	}
-	return redislink.NewScript(source)
+	return redislink.NewScript(string(source))
 }

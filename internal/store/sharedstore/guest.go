@@ -19,7 +19,7 @@ type guest struct {
 }
 
 func join(ctx context.Context, addressPath string) (*guest, error) {
-	line, err := os.ReadFile(addressPath) //nolint:gosec // in the folder that the user named
+	line, err := os.ReadFile(addressPath) // in the folder that the user named
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (set bitSet) add(id store.BitmapID, bits store.Bits) bitSet {
 
 // bitmapsFollowCommits makes commits of every size, and holds each way of reading bits to a map.
 func bitmapsFollowCommits(f fixture) {
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // seeded
+	random := rand.New(rand.NewPCG(1, 2)) // seeded
 	bitmaps := []store.BitmapID{store.Known, store.SignIns.Day(date.Max), store.EventSeries(3).Day(0), store.TraitSeries(64).Plane(9)}
 	users := f.ids(9000)
 	want, replayed := bitSet{}, bitSet{}
