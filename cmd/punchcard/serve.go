@@ -11,6 +11,8 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"punchcard/internal/app"
 	"punchcard/internal/auth"
 	"punchcard/internal/demo"
@@ -77,6 +79,10 @@ func (c *serveCommand) serve(ctx context.Context, g *globals, a *app.App, log *s
 	if err != nil {
 		return err
 	}
+	deliver, err := a.Deliveries(ctx, log)
+	if err != nil {
+		return err
+	}
 	if c.Pprof != "" {
 		address, err := server.ServeProfiles(ctx, c.Pprof)
 		if err != nil {
@@ -98,7 +104,13 @@ func (c *serveCommand) serve(ctx context.Context, g *globals, a *app.App, log *s
 	web := server.New(server.Config{App: a, Auth: checker, Log: log, UserRate: int(c.UserRate)})
 	log.Info("listening", "address", listener.Addr().String(), "demo", c.Demo)
 	printLinks(listener.Addr().(*net.TCPAddr), linkKey)
-	return web.Serve(ctx, listener)
+	running, ctx := errgroup.WithContext(ctx)
+	running.Go(func() error { return web.Serve(ctx, listener) })
+	running.Go(func() error {
+		deliver(ctx)
+		return nil
+	})
+	return running.Wait()
 }
 
 func (c *serveCommand) logger() *slog.Logger {

@@ -123,6 +123,9 @@ func (e *endpoint) throttle(caller access.Caller, requests int, now time.Time) e
 }
 
 func (e *endpoint) execute(ctx context.Context, prepared *graphql.OperationContext, cost int64) (*graphql.Response, error) {
+	if err := e.App.Whole(ctx); err != nil {
+		return nil, err
+	}
 	if cost > costly {
 		if err := e.running.Acquire(ctx, cost); err != nil {
 			return nil, err

@@ -24,7 +24,11 @@ type readiness struct {
 func (p *readiness) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
 	defer cancel()
-	if err := p.app.Store.Ping(ctx); err != nil {
+	err := p.app.Store.Ping(ctx)
+	if err == nil {
+		err = p.app.Whole(ctx)
+	}
+	if err != nil {
 		if !p.down.Swap(true) {
 			p.log.Error("not ready", "error", err)
 		}
