@@ -33,17 +33,23 @@ func StartSentinel(tb testing.TB, replicas int, args ...string) *Sentinel {
 	}
 	master.AwaitReplicas(replicas)
 
+	s.Watcher = Watch(tb, master.Port)
+	s.URL = "redis+sentinel://" + s.Watcher.Addr + "/" + masterName
+
+	s.AwaitReplicas(replicas)
+	return s
+}
+
+// Watch starts a Sentinel, which calls the master at that port "main".
+func Watch(tb testing.TB, masterPort string, args ...string) *Server {
+	tb.Helper()
 	config := filepath.Join(tb.TempDir(), "sentinel.conf")
 	require.NoError(tb, os.WriteFile(config, fmt.Appendf(nil, `
 sentinel monitor %[1]s 127.0.0.1 %[2]s 1
 sentinel down-after-milliseconds %[1]s 1000
 sentinel failover-timeout %[1]s 3000
-`, masterName, master.Port), 0o600))
-	s.Watcher = start(tb, []string{config, "--sentinel", "--bind", "127.0.0.1"})
-	s.URL = "redis+sentinel://" + s.Watcher.Addr + "/" + masterName
-
-	s.AwaitReplicas(replicas)
-	return s
+`, masterName, masterPort), 0o600))
+	return start(tb, append([]string{config, "--sentinel", "--bind", "127.0.0.1"}, args...))
 }
 
 // AwaitReplicas returns once Sentinel has that many replicas to choose from.

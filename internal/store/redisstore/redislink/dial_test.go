@@ -111,6 +111,28 @@ func TestTLSWithAPrivateAuthority(t *testing.T) {
 	requireRefused(t, trusting+"&server_name=other.test", fault.Unavailable, "other.test")
 }
 
+func TestTLSOnAClusterAndUnderSentinel(t *testing.T) {
+	t.Parallel()
+	cert, key := selfSigned(t)
+	options := "?" + url.Values{"ca": {cert}, "cert": {cert}, "key": {key}}.Encode()
+	secure := func(port string) []string {
+		return []string{"--tls-port", port, "--tls-cert-file", cert, "--tls-key-file", key, "--tls-ca-cert-file", cert, "--tls-replication", "yes"}
+	}
+
+	nodePort := testproc.FreePort()
+	node := redistest.Start(t, append(secure(nodePort), "--cluster-enabled", "yes", "--tls-cluster", "yes", "--cluster-announce-ip", "127.0.0.1")...)
+	node.Do("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+	link := dial(t, "rediss+cluster://127.0.0.1:"+nodePort+options)
+	testproc.Await(t, "the Cluster to serve", func() bool { return set(t.Context(), link, "a", "1") == nil })
+
+	masterPort, sentinelPort := testproc.FreePort(), testproc.FreePort()
+	redistest.Start(t, append(secure(masterPort), "--requirepass", "for-the-master")...)
+	redistest.Watch(t, masterPort, append(secure(sentinelPort), "--requirepass", "s3cret")...)
+	watched := "rediss+sentinel://:for-the-master@127.0.0.1:" + sentinelPort + "/main" + options + "&replicas=0&sentinel_password=s3cret"
+	require.NoError(t, set(t.Context(), dial(t, watched), "a", "1"))
+	requireRefused(t, watched+"-not", fault.Unavailable, "WRONGPASS")
+}
+
 // selfSigned writes a certificate for 127.0.0.1 that serves as authority, server and client.
 func selfSigned(t *testing.T) (certPath, keyPath string) {
 	t.Helper()
