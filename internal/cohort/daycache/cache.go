@@ -1,0 +1,118 @@
+// Package daycache keeps a store's bitmaps in memory, with the unions made of them, and runs work
+// on each shard as it was at one instant. It follows the store's change logs, so it is never stale.
+package daycache
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"punchcard/internal/date"
+	"punchcard/internal/store"
+)
+
+// Store is what the cache reads. It may also be a store.Combiner.
+type Store interface {
+	store.Bitmaps
+	Shards() int
+}
+
+// Cache is safe for concurrent use.
+type Cache struct {
+	store  Store
+	weeks  date.Grid
+	shards []*shard
+
+	// fetches numbers the fetches that move shards forward, each before it is sent.
+	fetches    atomic.Uint64
+	refreshing gate
+	refreshed  atomic.Uint64 // the number of the latest fetch of all shards
+
+	jobs    gate
+	workers chan *Worker
+
+	bytes, hits, misses atomic.Int64
+}
+
+// Stats are a cache's counters. Hits and Misses count one shard's part of one bitmap.
+type Stats struct{ Bytes, Hits, Misses int64 }
+
+// New returns an empty cache that holds up to limit bytes, beside one bit for each user.
+func New(s Store, weekStart time.Weekday, limit int64) *Cache {
+	cores := runtime.GOMAXPROCS(0)
+	c := &Cache{
+		store:      s,
+		weeks:      date.Grid{Period: date.Week, WeekStart: weekStart},
+		refreshing: make(gate, 1),
+		jobs:       make(gate, jobsPerWorker*cores),
+		workers:    make(chan *Worker, cores),
+	}
+	for range cores {
+		c.workers <- &Worker{}
+	}
+	for number := range s.Shards() {
+		c.shards = append(c.shards, newShard(number, int(limit/int64(s.Shards())), &c.bytes))
+	}
+	return c
+}
+
+// Stats returns the counters.
+func (c *Cache) Stats() Stats {
+	return Stats{Bytes: c.bytes.Load(), Hits: c.hits.Load(), Misses: c.misses.Load()}
+}
+
+// Reader runs jobs that see all that was committed before it was made.
+type Reader struct {
+	cache *Cache
+	// fresh is the number of the first fetch that is recent enough.
+	fresh uint64
+}
+
+// Reader returns a reader for one request. Its first job brings the cache up to date.
+func (c *Cache) Reader() Reader { return Reader{cache: c, fresh: c.fetches.Load() + 1} }
+
+// refresh reads every shard's log in one round trip, which the readers that wait for it share.
+func (r Reader) refresh(ctx context.Context) error {
+	c := r.cache
+	if c.refreshed.Load() >= r.fresh {
+		return nil
+	}
+	if err := c.refreshing.enter(ctx); err != nil {
+		return err
+	}
+	defer c.refreshing.leave()
+	if c.refreshed.Load() >= r.fresh {
+		return nil
+	}
+	requests := make([]store.Fetch, len(c.shards))
+	for i, s := range c.shards {
+		requests[i] = *s.next.Load()
+	}
+	number := c.fetches.Add(1)
+	results, err := c.store.Fetch(ctx, requests)
+	if err != nil {
+		return err
+	}
+	for i, s := range c.shards {
+		if err := s.offer(ctx, requests[i], results[i], number); err != nil {
+			return err
+		}
+	}
+	c.refreshed.Store(number)
+	return nil
+}
+
+// gate admits as many at once as its capacity, in order of arrival.
+type gate chan struct{}
+
+func (g gate) enter(ctx context.Context) error {
+	select {
+	case g <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return store.Failed(ctx.Err())
+	}
+}
+
+func (g gate) leave() { <-g }

@@ -1,0 +1,184 @@
+package daycache
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"punchcard/internal/date"
+	"punchcard/internal/fault"
+	"punchcard/internal/store"
+)
+
+const (
+	// jobsPerWorker bounds the jobs that take turns on the workers. The others wait.
+	jobsPerWorker = 4
+	// turn is how long a job may start on new shards before it hands a worker on.
+	turn = 2 * time.Millisecond
+
+	// A bulk import can rewrite a shard between two reads of a view, which then starts again. After
+	// piecemealAttempts it reads all that it needs at one instant, if that is within wholeBytes.
+	piecemealAttempts = 2
+	maxAttempts       = 12
+	wholeBytes        = 128 << 20
+)
+
+// Job is work on shards.
+type Job struct {
+	// Spans holds all that Read may ask for, so that it can be fetched in few round trips.
+	Spans []Span
+	// ReadBytes, if not 0, is the most to fetch at once, for a job that needs little of its spans.
+	ReadBytes int
+	// Read works on one shard. If it is called again for that shard, only the last call counts.
+	Read func(v *View)
+
+	done func(w *Worker)
+}
+
+func (j *Job) readBytes() int { return cmp.Or(j.ReadBytes, defaultReadBytes) }
+
+// bitmaps returns those of the job's bitmaps within r that the shard has.
+func (j *Job) bitmaps(s *shard, r date.Range) (ids []store.BitmapID) {
+	for _, span := range j.Spans {
+		for d := range s.directory[span.Series].Dates(span.Days.Within(r)) {
+			ids = append(ids, span.Series.Day(d))
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// Sum has count fill in that many cells for each shard, starting from zeros, and adds them up.
+func (r Reader) Sum(ctx context.Context, spans []Span, cells int, count func(v *View, cells []int)) ([]int, error) {
+	var mu sync.Mutex
+	sums := make([]int, cells)
+	return sums, r.Each(ctx, Job{
+		Spans: spans,
+		Read: func(v *View) {
+			v.cells = append(v.cells[:0], make([]int, cells)...)
+			count(v, v.cells)
+		},
+		done: func(w *Worker) {
+			mu.Lock()
+			defer mu.Unlock()
+			for i, n := range w.cells {
+				sums[i] += n
+			}
+		},
+	})
+}
+
+// Each runs a job on all shards, several at a time.
+func (r Reader) Each(ctx context.Context, job Job) error {
+	return r.run(ctx, &job, 0, len(r.cache.shards))
+}
+
+// One runs a job on one shard.
+func (r Reader) One(ctx context.Context, shard int, job Job) error {
+	return r.run(ctx, &job, shard, shard+1)
+}
+
+func (r Reader) run(ctx context.Context, job *Job, first, end int) error {
+	if err := r.cache.jobs.enter(ctx); err != nil {
+		return err
+	}
+	defer r.cache.jobs.leave()
+	if err := r.refresh(ctx); err != nil {
+		return err
+	}
+	var next atomic.Int64
+	next.Store(int64(first))
+	group, ctx := errgroup.WithContext(ctx)
+	takeTurn := func(w *Worker) error {
+		for start := time.Now(); time.Since(start) < turn; {
+			shard := int(next.Add(1)) - 1
+			if shard >= end {
+				break
+			}
+			if err := r.visit(ctx, w, r.cache.shards[shard], job); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for range min(cap(r.cache.workers), end-first) {
+		group.Go(func() (err error) {
+			for err == nil && int(next.Load()) < end {
+				err = r.cache.Work(ctx, takeTurn)
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// Work runs f on one of the cache's workers, when one is free. f must not start a job.
+func (c *Cache) Work(ctx context.Context, f func(*Worker) error) (err error) {
+	if err := ctx.Err(); err != nil {
+		return store.Failed(err)
+	}
+	select {
+	case <-ctx.Done():
+		return store.Failed(ctx.Err())
+	case w := <-c.workers:
+		defer func() {
+			c.workers <- w
+			if cause := recover(); cause != nil { // no HTTP handler is above this goroutine to catch it
+				err = fmt.Errorf("a report panicked: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		return f(w)
+	}
+}
+
+func (r Reader) visit(ctx context.Context, w *Worker, s *shard, job *Job) error {
+	if err := s.lock.enter(ctx); err != nil {
+		return err
+	}
+	defer s.lock.leave()
+	for attempt := range maxAttempts {
+		v := &View{Worker: w, ctx: ctx, cache: r.cache, shard: s, job: job}
+		err := r.attempt(v, attempt)
+		r.cache.hits.Add(v.hits)
+		r.cache.misses.Add(v.misses)
+		if err == nil && job.done != nil {
+			job.done(w)
+		}
+		if !errors.Is(err, errMoved) {
+			return err
+		}
+	}
+	return fault.New(fault.Unavailable, "the data is being rewritten faster than this report can read it; try again after the import")
+}
+
+func (r Reader) attempt(v *View, attempt int) error {
+	s := v.shard
+	s.visit++
+	if attempt > 0 || s.known == nil || s.fetch < r.fresh {
+		var ids []store.BitmapID
+		if attempt >= piecemealAttempts {
+			v.width = s.known.Width()
+			ids = v.job.bitmaps(s, date.Always)
+			if v.whole = len(ids) <= v.fitting(wholeBytes); !v.whole {
+				ids = nil
+			}
+		}
+		if err := v.catchUp(ids); err != nil {
+			return err
+		}
+	}
+	v.width = s.known.Width()
+	v.Reset(v.width)
+	if v.Going() {
+		v.job.Read(v)
+	}
+	return v.err
+}

@@ -1,0 +1,115 @@
+package daycache
+
+import (
+	"punchcard/internal/cohort/ordinals"
+	"punchcard/internal/date"
+	"punchcard/internal/store"
+)
+
+// patch applies a stretch of the change log. Each kind of set is patched after those it is made of.
+func (s *shard) patch(changes []store.Change) {
+	byBitmap := map[store.BitmapID][]store.Change{}
+	for _, change := range changes {
+		s.patchStored(change)
+		if len(s.derived) > 0 {
+			byBitmap[change.Bitmap] = append(byBitmap[change.Bitmap], change)
+		}
+	}
+	for _, kind := range [...]kind{anyDay, firstTime} {
+		for k, e := range s.derived {
+			if k.kind == kind && !s.patchDerived(k, e, byBitmap) {
+				s.all.Remove(k)
+			}
+		}
+	}
+	s.trim()
+}
+
+func (s *shard) patchStored(change store.Change) {
+	k, isNew := storedKey(change.Bitmap), !s.directory.has(change.Bitmap)
+	if isNew {
+		s.directory.add(change.Bitmap)
+	}
+	switch {
+	case change.Bitmap == store.Known && change.Kind == store.Rewritten:
+		s.known = nil
+	case change.Bitmap == store.Known:
+		if s.known != nil {
+			s.known.Put(change.Ordinal, change.Kind == store.BitSet)
+		}
+	case change.Kind == store.Rewritten:
+		s.all.Remove(k)
+	default:
+		if isNew {
+			s.add(k, &ordinals.Set{}) // the log holds all of a new day
+		}
+		if e, ok := s.all.Peek(k); ok {
+			s.put(e, change.Ordinal, change.Kind == store.BitSet)
+		}
+	}
+}
+
+// patchDerived reports whether memory held enough to bring the set up to date.
+func (s *shard) patchDerived(k key, e *entry, byBitmap map[store.BitmapID][]store.Change) bool {
+	for id, changes := range byBitmap {
+		if !k.dependsOn(id) {
+			continue
+		}
+		for _, change := range changes {
+			member, sure := s.belongs(k, change)
+			if !sure {
+				return false
+			}
+			s.put(e, change.Ordinal, member)
+		}
+	}
+	return true
+}
+
+// belongs works out whether the user of a change is in a derived set after it.
+func (s *shard) belongs(k key, change store.Change) (member, sure bool) {
+	active := change.Kind == store.BitSet
+	switch {
+	case change.Kind == store.Rewritten:
+		return false, false
+	case s.known != nil && !s.known.Has(change.Ordinal):
+		return false, true // erased
+	case active && change.Bitmap.Date() < k.days().From:
+		return false, true // the first day is earlier
+	case !active:
+		if active, sure = s.activeIn(k.series, k.days(), change.Ordinal); !active {
+			return false, sure
+		}
+	}
+	if k.kind == anyDay {
+		return true, true
+	}
+	seen, sure := s.seenBefore(k.series, k.days().From, change.Ordinal)
+	return !seen, sure
+}
+
+func (s *shard) activeIn(series store.Series, r date.Range, ordinal uint32) (active, sure bool) {
+	sure = true
+	for d := range s.directory[series].Dates(r) {
+		if e, ok := s.all.Peek(storedKey(series.Day(d))); !ok {
+			sure = false
+		} else if e.set.Has(ordinal) {
+			return true, true
+		}
+	}
+	return false, sure
+}
+
+func (s *shard) seenBefore(series store.Series, d date.Date, ordinal uint32) (seen, sure bool) {
+	rest := before(d)
+	month := date.Months.Around(d).From
+	if e, ok := s.derived[keyOf(anyDay, series, before(month))]; ok && month > date.Min {
+		if e.set.Has(ordinal) {
+			return true, true
+		}
+		rest.From = month
+	}
+	return s.activeIn(series, rest, ordinal)
+}
+
+func before(d date.Date) date.Range { return date.Range{From: date.Min, To: d - 1} }

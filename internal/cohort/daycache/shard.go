@@ -1,0 +1,93 @@
+package daycache
+
+import (
+	"context"
+	"sync/atomic"
+
+	"punchcard/internal/cohort/ordinals"
+	"punchcard/internal/date"
+	"punchcard/internal/store"
+)
+
+// shard is what is known of one shard of the store, all of it as at position.
+type shard struct {
+	number int
+	// next is the fetch that would move the shard forward. It alone may be read without the lock.
+	next atomic.Pointer[store.Fetch]
+	lock gate
+
+	position store.Position
+	fetch    uint64 // the number of the fetch that led to position
+	// known is nil while it has to be read again.
+	known *ordinals.Set
+	// directory holds the days, or a trait's planes, that may have a bit set.
+	directory dayIndex
+	// combined holds the days that the store has combined, and that are worth reading if asked for again.
+	combined dayIndex
+	*entries
+}
+
+type dayIndex map[store.Series]date.Set
+
+func (index dayIndex) has(id store.BitmapID) bool { return index[id.Series()].Has(id.Date()) }
+
+func (index dayIndex) add(id store.BitmapID) {
+	days := index[id.Series()]
+	days.Add(id.Date())
+	index[id.Series()] = days
+}
+
+func newShard(number, budget int, total *atomic.Int64) *shard {
+	s := &shard{number: number, lock: make(gate, 1), directory: dayIndex{}, combined: dayIndex{}, entries: newEntries(budget, total)}
+	s.publish()
+	return s
+}
+
+func (s *shard) publish() {
+	next := store.Fetch{Shard: s.number, Since: s.position}
+	if s.known == nil {
+		next.Bitmaps = []store.BitmapID{store.Known}
+	}
+	s.next.Store(&next)
+}
+
+// offer is advance for a fetch made without the lock, which a job may have overtaken.
+func (s *shard) offer(ctx context.Context, request store.Fetch, result store.Fetched, number uint64) error {
+	if err := s.lock.enter(ctx); err != nil {
+		return err
+	}
+	defer s.lock.leave()
+	if request.Since == s.position {
+		s.advance(result, number)
+	}
+	return nil
+}
+
+// advance moves the shard to the result of a fetch whose first bitmap, if any, is store.Known.
+func (s *shard) advance(result store.Fetched, number uint64) {
+	s.fetch = number
+	if !result.Lost && len(result.Bitmaps) == 0 && result.Position == s.position {
+		return
+	}
+	s.visit++
+	if result.Lost {
+		s.forget(result.Directory)
+	}
+	s.patch(result.Changes)
+	if len(result.Bitmaps) > 0 {
+		s.known = ordinals.FromBits(result.Bitmaps[0])
+	}
+	s.position = result.Position
+	s.publish()
+}
+
+func (s *shard) forget(directory []store.BitmapID) {
+	s.all.Purge()
+	s.known, s.directory = nil, dayIndex{}
+	for _, id := range directory {
+		s.directory.add(id)
+	}
+	if len(directory) == 0 {
+		s.known = &ordinals.Set{}
+	}
+}

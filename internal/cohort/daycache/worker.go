@@ -1,0 +1,76 @@
+package daycache
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"punchcard/internal/cohort/ordinals"
+	"punchcard/internal/store"
+)
+
+const (
+	// slice is how long a worker keeps a core before it lets other requests go first.
+	slice = 150 * time.Microsecond
+	// wordsPerLook is the work between looks at the clock, and callWords what any call costs, in
+	// words of a bitmap.
+	wordsPerLook = 16 << 10
+	callWords    = 64
+)
+
+// Worker is the right to keep one core busy, with the memory to work in. There is one for each
+// core, which bounds both however many reports are asked for.
+type Worker struct {
+	ordinals.Pool
+	cells []int
+
+	spent        int
+	resumed      time.Time
+	wake, waking *os.File
+}
+
+// Spend accounts for work on that many words. Now and then it gives way to other requests, and
+// returns an error if ctx has ended.
+func (w *Worker) Spend(ctx context.Context, words int) error {
+	if w.spent += callWords + words; w.spent < wordsPerLook {
+		return nil
+	}
+	w.spent = 0
+	if time.Since(w.resumed) >= slice {
+		if err := w.giveWay(); err != nil {
+			return err
+		}
+		w.resumed = time.Now()
+	}
+	return store.Failed(ctx.Err())
+}
+
+// giveWay parks the goroutine until Go has polled the network, which it does once it has nothing
+// else to run. runtime.Gosched would not do: while every core has a runnable goroutine, a request
+// or a reply from Redis goes unnoticed for up to 10 ms.
+func (w *Worker) giveWay() (err error) {
+	if w.wake == nil {
+		if w.wake, w.waking, err = os.Pipe(); err != nil {
+			return err
+		}
+	}
+	pipe, err := w.wake.SyscallConn()
+	if err != nil {
+		return err
+	}
+	var signal [1]byte
+	sent := false
+	// Read waits for the poller after the first call. Where a pipe has none, it returns at once.
+	_ = pipe.Read(func(uintptr) bool {
+		if sent {
+			return true
+		}
+		_, err = w.waking.Write(signal[:])
+		sent = err == nil
+		return !sent
+	})
+	if sent {
+		_, err = w.wake.Read(signal[:])
+	}
+	return err
+}

@@ -1,0 +1,72 @@
+// Package cohort picks users by what they did, and reports on them: active users, retention,
+// lifecycle, stickiness and segments. Every count is exact, and is the sum of one count per shard.
+package cohort
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"punchcard/internal/card"
+	"punchcard/internal/cohort/daycache"
+	"punchcard/internal/date"
+	"punchcard/internal/names"
+	"punchcard/internal/store"
+)
+
+// Config is what an Engine works with.
+type Config struct {
+	Store store.Store
+	Names *names.Dictionary
+	Rules *card.Rules
+	Now   func() time.Time
+	// CacheBytes bounds the bitmaps kept in memory. 0 stands for DefaultCacheBytes.
+	CacheBytes int64
+}
+
+// Engine answers reports on one store. It is safe for concurrent use.
+type Engine struct {
+	config Config
+	cache  *daycache.Cache
+}
+
+// Stats are the counters of an engine's cache.
+type Stats = daycache.Stats
+
+// New returns an engine with an empty cache.
+func New(config Config) *Engine {
+	limit := cmp.Or(config.CacheBytes, DefaultCacheBytes)
+	return &Engine{config: config, cache: daycache.New(config.Store, config.Rules.WeekStart, limit)}
+}
+
+// Stats returns the cache's counters.
+func (e *Engine) Stats() Stats { return e.cache.Stats() }
+
+// Request is the start of one request's reports. They share its date, and see all that was
+// recorded before it began. It is safe for concurrent use.
+type Request struct {
+	Config
+	cache  *daycache.Cache
+	reader daycache.Reader
+	now    time.Time
+	today  date.Date
+}
+
+// Begin starts a request. It reads nothing yet.
+func (e *Engine) Begin() *Request {
+	now := e.config.Now()
+	return &Request{Config: e.config, cache: e.cache, reader: e.cache.Reader(), now: now, today: e.config.Rules.Clock.DayOf(now)}
+}
+
+func (r *Request) days(spec date.RangeSpec) (date.Range, error) {
+	return spec.SoFar(r.today, r.Rules.WeekStart)
+}
+
+// series returns the days of an event, or of sign-ins for nil.
+func (r *Request) series(ctx context.Context, event *string) (store.Series, error) {
+	if event == nil {
+		return store.SignIns, nil
+	}
+	code, err := r.Names.Known(ctx, names.Events, *event)
+	return store.EventSeries(code), err
+}

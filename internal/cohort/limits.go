@@ -1,0 +1,35 @@
+package cohort
+
+import "punchcard/internal/fault"
+
+// DefaultCacheBytes holds a year of days for ten million users.
+const DefaultCacheBytes = 512 << 20
+
+// Limits on one report.
+const (
+	MaxPoints      = 3660 // periods of a report, and days of a stickiness curve
+	MaxWindowDays  = 3660
+	MaxOffset      = 3660
+	MaxCells       = 150_000 // of a retention table, before groupBy; a year by a year fits
+	MaxPage        = 10_000
+	MaxFilterDepth = 16
+	MaxConditions  = 256
+)
+
+// checkNumber refuses a number that makes no sense, or that is past its limit.
+func checkNumber(what string, n, least, most int) error {
+	if err := checkAtLeast(what, n, least); err != nil {
+		return err
+	}
+	if n > most {
+		return fault.New(fault.LimitExceeded, "%s is %d; the most is %d", what, n, most)
+	}
+	return nil
+}
+
+func checkAtLeast(what string, n, least int) error {
+	if n < least {
+		return fault.New(fault.BadInput, "%s is %d; it must be at least %d", what, n, least)
+	}
+	return nil
+}

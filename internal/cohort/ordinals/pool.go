@@ -1,0 +1,64 @@
+package ordinals
+
+import (
+	"math"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
+
+const (
+	containerWords = 1024 // the size of a roaring bitmap container
+	minVectorWords = 192  // below this, counting word by word beats counting a whole container
+)
+
+// Pool lends Buffers of one width, and takes them back in the opposite order.
+type Pool struct {
+	buffers []*Buffer
+	lent    int
+	width   int
+}
+
+// Reset takes every buffer back, and sets the width, in words, of those lent from now on.
+func (p *Pool) Reset(width int) {
+	if capacity(width) != capacity(p.width) {
+		p.buffers = nil
+	}
+	p.lent, p.width = 0, width
+}
+
+// Take lends a buffer that may hold anything.
+func (p *Pool) Take() *Buffer {
+	if p.lent == len(p.buffers) {
+		p.buffers = append(p.buffers, newBuffer(capacity(p.width)))
+	}
+	b := p.buffers[p.lent]
+	p.lent++
+	clear(b.bits[min(p.width, len(b.bits)):]) // the counter sees the padding too
+	b.bits = b.bits[:p.width]
+	return b
+}
+
+// Mark returns a point to Release to.
+func (p *Pool) Mark() int { return p.lent }
+
+// Release takes back the buffers lent since mark.
+func (p *Pool) Release(mark int) { p.lent = mark }
+
+func capacity(width int) int {
+	if width < minVectorWords {
+		return minVectorWords
+	}
+	return (width + containerWords - 1) / containerWords * containerWords
+}
+
+// newBuffer lays a roaring bitmap over the words, for the sake of its vector code for
+// AndCardinality. Full words make every container a plain bitmap that shares their memory; left to
+// itself, roaring keeps a thin container as an array, which is many times slower to intersect.
+func newBuffer(capacity int) *Buffer {
+	b := &Buffer{words: words{bits: slices.Repeat([]uint64{math.MaxUint64}, capacity), dense: true}}
+	if capacity%containerWords == 0 {
+		b.counter = roaring.FromDense(b.bits, false)
+	}
+	return b
+}

@@ -1,0 +1,61 @@
+package cohort
+
+import (
+	"punchcard/internal/date"
+	"punchcard/internal/fault"
+)
+
+// timeline is the periods of a report, numbered from 0.
+type timeline struct {
+	grid  date.Grid
+	first int // the grid's number for period 0
+	// length counts the periods of the range that have begun, and running is the one that holds today.
+	length, running int
+}
+
+// timeline widens a range to whole periods, and leaves out those that have not begun.
+func (r *Request) timeline(spec date.RangeSpec, period date.Period) (timeline, error) {
+	days, err := r.days(spec)
+	if err != nil {
+		return timeline{}, err
+	}
+	if err := checkPeriod(period); err != nil {
+		return timeline{}, err
+	}
+	t := timeline{grid: r.Rules.Grid(period)}
+	t.first = t.grid.Index(days.From)
+	t.running = t.grid.Index(r.today) - t.first
+	if days.Len() > 0 {
+		t.length = max(0, min(t.grid.Index(days.To)-t.first, t.running)+1)
+	}
+	return t, checkNumber("the number of periods in the range", t.length, 0, MaxPoints)
+}
+
+func checkPeriod(period date.Period) error {
+	if period != date.Day && period != date.Week && period != date.Month {
+		return fault.New(fault.BadInput, "%.40q is not a period", string(period))
+	}
+	return nil
+}
+
+// days returns the days of the periods from first to last.
+func (t timeline) days(first, last int) date.Range {
+	return date.Range{From: t.grid.Start(t.first + first), To: t.grid.Start(t.first+last+1) - 1}
+}
+
+// spans returns the days of each of the first n periods.
+func (t timeline) spans(n int) []date.Range {
+	spans := make([]date.Range, n)
+	for i := range spans {
+		spans[i] = t.days(i, i)
+	}
+	return spans
+}
+
+// ratio returns nil where there is nothing to divide by.
+func ratio(part, whole int) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(float64(part) / float64(whole))
+}

@@ -1,0 +1,49 @@
+package cohort
+
+import "punchcard/internal/date"
+
+// table turns the counts into rows, adding up those in the same period of groups.
+func (p *retentionPlan) table(counts []int, groups date.Grid) *Retention {
+	table := &Retention{Offsets: p.offsets, Rows: []RetentionRow{}}
+	for row := 0; row < p.length; row++ {
+		group, sums := groups.Around(p.periods[row].From), p.row(counts, row)
+		for row+1 < p.length && group.Contains(p.periods[row+1].From) {
+			row++
+			for i, count := range p.row(counts, row) {
+				sums[i] += count
+			}
+		}
+		table.Rows = append(table.Rows, p.finishRow(group.From, row, sums))
+	}
+	for cell := range p.offsets {
+		retained, entered := 0, 0
+		for _, row := range table.Rows {
+			if cell < row.CompleteCells {
+				retained, entered = retained+*row.Retained[cell], entered+row.Size
+			}
+		}
+		table.Average = append(table.Average, ratio(retained, entered))
+	}
+	return table
+}
+
+// row returns a row's size, followed by its cells.
+func (p *retentionPlan) row(counts []int, row int) []int {
+	width := 1 + len(p.offsets)
+	return counts[row*width:][:width]
+}
+
+// finishRow makes the row whose last users entered in the period latest.
+func (p *retentionPlan) finishRow(start date.Date, latest int, sums []int) RetentionRow {
+	cells := len(p.offsets)
+	row := RetentionRow{Start: start, Size: sums[0], Retained: make([]*int, cells), Rates: make([]*float64, cells)}
+	for cell, offset := range p.offsets {
+		if latest+p.opening(cell) <= p.running {
+			row.Retained[cell], row.Rates[cell] = &sums[1+cell], ratio(sums[1+cell], row.Size)
+		}
+		if latest+offset < p.running {
+			row.CompleteCells++
+		}
+	}
+	return row
+}
