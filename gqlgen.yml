@@ -33,3 +33,26 @@ models:
   TraitInput: {model: punchcard/internal/checkin.Trait}
   EventInput: {model: punchcard/internal/checkin.Event}
   LeaderboardMetric: {model: punchcard/graph/model.LeaderboardMetric}
+  CohortFilter: {model: punchcard/internal/cohort.Filter}
+  DayCountFilter: {model: punchcard/internal/cohort.DayCountFilter}
+  ConsecutiveDaysFilter: {model: punchcard/internal/cohort.ConsecutiveDaysFilter}
+  StreakFilter: {model: punchcard/internal/cohort.StreakFilter}
+  TraitFilter: {model: punchcard/internal/cohort.TraitFilter}
+  Cohort:
+    model: punchcard/internal/cohort.Cohort
+    fields:
+      users: {resolver: true}
+      activeUsers: {resolver: true}
+      retention: {resolver: true}
+      lifecycle: {resolver: true}
+      stickiness: {resolver: true}
+  ActiveUsersPoint: {model: punchcard/internal/cohort.ActiveUsersPoint}
+  RetentionEntry: {model: punchcard/graph/model.RetentionEntry}
+  RetentionMode: {model: punchcard/graph/model.RetentionMode}
+  Retention: {model: punchcard/internal/cohort.Retention}
+  RetentionRow: {model: punchcard/internal/cohort.RetentionRow}
+  LifecyclePoint: {model: punchcard/internal/cohort.LifecyclePoint}
+  Stickiness: {model: punchcard/internal/cohort.Stickiness}
+  Segment: {model: punchcard/internal/cohort.Segment}
+  Catalog: {model: punchcard/internal/cohort.Catalog}
+  TraitValues: {model: punchcard/internal/cohort.TraitValues}

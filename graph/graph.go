@@ -5,7 +5,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"punchcard/graph/generated"
-	"punchcard/graph/model"
 	"punchcard/internal/app"
 )
 
@@ -18,7 +17,7 @@ type API struct {
 
 // New returns the API of an app. Requests' contexts must carry an access.Caller.
 func New(a *app.App) API {
-	return API{generated.NewExecutableSchema(generated.Config{Resolvers: root{a}}), model.DayLists{}}
+	return API{generated.NewExecutableSchema(generated.Config{Resolvers: root{a}}), middleware{app: a}}
 }
 
 type (

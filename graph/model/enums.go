@@ -5,6 +5,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"punchcard/internal/cohort"
 	"punchcard/internal/date"
 	"punchcard/internal/fault"
 	"punchcard/internal/leaderboard"
@@ -34,4 +35,20 @@ func MarshalLeaderboardMetric(v leaderboard.Metric) graphql.Marshaler {
 
 func UnmarshalLeaderboardMetric(v any) (leaderboard.Metric, error) {
 	return unmarshalEnum[leaderboard.Metric](v)
+}
+
+func MarshalRetentionEntry(v cohort.RetentionEntry) graphql.Marshaler {
+	return graphql.MarshalString(string(v))
+}
+
+func UnmarshalRetentionEntry(v any) (cohort.RetentionEntry, error) {
+	return unmarshalEnum[cohort.RetentionEntry](v)
+}
+
+func MarshalRetentionMode(v cohort.RetentionMode) graphql.Marshaler {
+	return graphql.MarshalString(string(v))
+}
+
+func UnmarshalRetentionMode(v any) (cohort.RetentionMode, error) {
+	return unmarshalEnum[cohort.RetentionMode](v)
 }

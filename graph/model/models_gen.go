@@ -38,6 +38,13 @@ type MakeUpInput struct {
 	Waive bool `json:"waive"`
 }
 
+type PageInfo struct {
+	HasNextPage     bool    `json:"hasNextPage"`
+	HasPreviousPage bool    `json:"hasPreviousPage"`
+	StartCursor     *string `json:"startCursor,omitempty"`
+	EndCursor       *string `json:"endCursor,omitempty"`
+}
+
 type RevokeSignInInput struct {
 	UserID string    `json:"userId"`
 	Date   date.Date `json:"date"`
@@ -74,6 +81,17 @@ type UpdateUserInput struct {
 	DayStartHour *int    `json:"dayStartHour,omitempty"`
 	// Traits not named stay as they are. Needs the admin key.
 	Traits []checkin.Trait `json:"traits,omitempty"`
+}
+
+type UserConnection struct {
+	Nodes    []User     `json:"nodes"`
+	Edges    []UserEdge `json:"edges"`
+	PageInfo *PageInfo  `json:"pageInfo"`
+}
+
+type UserEdge struct {
+	Node   *User  `json:"node"`
+	Cursor string `json:"cursor"`
 }
 
 type UserPayload struct {

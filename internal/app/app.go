@@ -7,6 +7,7 @@ import (
 	"punchcard/internal/backup"
 	"punchcard/internal/card"
 	"punchcard/internal/checkin"
+	"punchcard/internal/cohort"
 	"punchcard/internal/leaderboard"
 	"punchcard/internal/names"
 	"punchcard/internal/settings"
@@ -14,7 +15,7 @@ import (
 )
 
 // DefaultCacheBytes bounds the cache of day bitmaps unless Options says otherwise.
-const DefaultCacheBytes = 512 << 20
+const DefaultCacheBytes = cohort.DefaultCacheBytes
 
 // App is Punchcard on one store.
 type App struct {
@@ -26,6 +27,7 @@ type App struct {
 	Names        *names.Dictionary
 	Checkins     *checkin.Service
 	Leaderboards *leaderboard.Service
+	Cohorts      *cohort.Engine
 
 	gate        backup.Gate
 	beforeClose func()
@@ -64,6 +66,7 @@ func New(s store.Store, options Options) *App {
 	a.Rules = &a.Settings.Rules
 	a.Checkins = checkin.New(checkin.Config{Store: s, Names: a.Names, Rules: a.Rules, Now: a.Now, Courier: courierOf(&a.Settings)})
 	a.Leaderboards = leaderboard.New(s, a.Rules, a.Now)
+	a.Cohorts = cohort.New(cohort.Config{Store: s, Names: a.Names, Rules: a.Rules, Now: a.Now, CacheBytes: options.CacheBytes})
 	return a
 }
 

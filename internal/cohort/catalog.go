@@ -93,7 +93,7 @@ func (c *Catalog) Traits(ctx context.Context) ([]TraitValues, error) {
 	if err != nil {
 		return nil, err
 	}
-	everyone := &Cohort{request: c.request}
+	everyone := &Cohort{request: c.request, where: &selection{}}
 	traits := make([]TraitValues, len(keys))
 	for i, key := range keys {
 		segments, err := everyone.Breakdown(ctx, key)

@@ -12,7 +12,10 @@ import (
 // Cohort is a set of users. It is safe for concurrent use.
 type Cohort struct {
 	request *Request
-	where   selection
+	where   *selection
+	// segment narrows where to a part of a breakdown.
+	segment allOf
+	spans   []daycache.Span // the bitmaps that where and segment read
 
 	mu   sync.Mutex
 	size *size
@@ -30,8 +33,9 @@ func (r *Request) Cohort(ctx context.Context, where *Filter) (*Cohort, error) {
 		if c.conditions, err = c.compile(ctx, where, 1); err != nil {
 			return nil, err
 		}
+		c.shards = make([]selected, r.Store.Shards())
 	}
-	return &Cohort{request: r, where: c.selection}, nil
+	return &Cohort{request: r, where: &c.selection, spans: c.spans}, nil
 }
 
 // Count returns the number of members.
@@ -69,7 +73,7 @@ func (c *Cohort) sum(ctx context.Context, spans []daycache.Span, cells int, coun
 	if err := c.where.scan(ctx, c.request, 0, c.request.Store.Shards()); err != nil {
 		return nil, err
 	}
-	return c.request.reader.Sum(ctx, slices.Concat(c.where.spans, spans), cells, func(v *daycache.View, cells []int) {
+	return c.request.reader.Sum(ctx, slices.Concat(c.spans, spans), cells, func(v *daycache.View, cells []int) {
 		count(c.part(v), cells)
 	})
 }
@@ -83,9 +87,9 @@ type part struct {
 
 func (c *Cohort) part(v *daycache.View) part {
 	p := part{View: v}
-	if len(c.where.conditions) > 0 {
-		p.members = v.Take().Copy(v.Known())
-		c.where.conditions.keep(v, p.members)
+	if len(c.where.conditions)+len(c.segment) > 0 {
+		p.members = c.where.members(v)
+		c.segment.keep(v, p.members)
 	}
 	return p
 }

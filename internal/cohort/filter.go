@@ -51,16 +51,10 @@ type TraitFilter struct {
 	In  []string `json:"in"`
 }
 
-// selection is a filter that has been checked, with its dates and names resolved.
-type selection struct {
-	conditions allOf
-	spans      []daycache.Span // the bitmaps that the conditions read
-	streaks    *streaks        // nil if no condition looks at streaks
-}
-
 type compiler struct {
 	selection
 	request *Request
+	spans   []daycache.Span // the bitmaps that the conditions read
 	count   int
 }
 

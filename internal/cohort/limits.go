@@ -12,8 +12,8 @@ const (
 	MaxOffset      = 3660
 	MaxCells       = 150_000 // of a retention table, before groupBy; a year by a year fits
 	MaxPage        = 10_000
-	MaxFilterDepth = 16
-	MaxConditions  = 256
+	MaxFilterDepth = 20
+	MaxConditions  = 1000
 )
 
 // checkNumber refuses a number that makes no sense, or that is past its limit.
@@ -21,10 +21,7 @@ func checkNumber(what string, n, least, most int) error {
 	if err := checkAtLeast(what, n, least); err != nil {
 		return err
 	}
-	if n > most {
-		return fault.New(fault.LimitExceeded, "%s is %d; the most is %d", what, n, most)
-	}
-	return nil
+	return fault.CheckCount(what, n, most)
 }
 
 func checkAtLeast(what string, n, least int) error {

@@ -13,7 +13,6 @@ import (
 
 // Page is some of a cohort's members, in the order in which they are stored.
 type Page struct {
-	// Members hold their cards, without ledgers.
 	Members []store.Record
 	// End is the cursor to go on from, or nil if the page is empty.
 	End     *string
@@ -21,7 +20,7 @@ type Page struct {
 }
 
 // Users returns up to first of the members after a cursor, or from the start for nil.
-func (c *Cohort) Users(ctx context.Context, first int, after *string) (*Page, error) {
+func (c *Cohort) Users(ctx context.Context, first int, after *string, detail store.Detail) (*Page, error) {
 	if err := checkNumber("first", first, 0, MaxPage); err != nil {
 		return nil, err
 	}
@@ -42,7 +41,7 @@ func (c *Cohort) Users(ctx context.Context, first int, after *string) (*Page, er
 		return page, nil
 	}
 	page.End = new(Cursor(refs[len(refs)-1]))
-	records, err := c.request.Store.ReadAt(ctx, refs, store.CardOnly)
+	records, err := c.request.Store.ReadAt(ctx, refs, detail)
 	for _, record := range records {
 		if record.Exists() { // unless erased a moment ago
 			page.Members = append(page.Members, record)
@@ -58,7 +57,7 @@ func (c *Cohort) find(ctx context.Context, from store.Ref, limit int) (refs []st
 			return nil, err
 		}
 		found := len(refs)
-		err := c.request.reader.One(ctx, from.Shard, daycache.Job{Spans: c.where.spans, Read: func(v *daycache.View) {
+		err := c.request.reader.One(ctx, from.Shard, daycache.Job{Spans: c.spans, Read: func(v *daycache.View) {
 			refs = refs[:found]
 			for ordinal := range c.part(v).only(v.Take(), v.Known()).From(from.Ordinal) {
 				if refs = append(refs, store.Ref{Shard: from.Shard, Ordinal: ordinal}); len(refs) == limit {

@@ -43,7 +43,7 @@ func (c *compiler) streak(f StreakFilter) (condition, error) {
 }
 
 // scan reads the cards that the conditions need, in the shards from first up to end.
-func (s selection) scan(ctx context.Context, r *Request, first, end int) error {
+func (s *selection) scan(ctx context.Context, r *Request, first, end int) error {
 	if s.streaks == nil {
 		return nil
 	}

@@ -108,8 +108,8 @@ type Segment struct {
 }
 
 // Breakdown splits the cohort by a trait's values, largest part first, and leaves out empty parts.
-func (c *Cohort) Breakdown(ctx context.Context, key string) ([]Segment, error) {
-	t, err := c.request.trait(ctx, key)
+func (c *Cohort) Breakdown(ctx context.Context, trait string) ([]Segment, error) {
+	t, err := c.request.trait(ctx, trait)
 	if err != nil {
 		return nil, err
 	}
@@ -126,10 +126,11 @@ func (c *Cohort) Breakdown(ctx context.Context, key string) ([]Segment, error) {
 		if count == 0 {
 			continue
 		}
-		where := c.where
-		where.conditions = slices.Concat(where.conditions, allOf{t.in([]int{code})})
-		where.spans = append(slices.Clip(where.spans), t.span())
-		segment := Segment{Cohort: &Cohort{request: c.request, where: where, size: &size{count, counts[known]}}}
+		segment := Segment{Cohort: &Cohort{
+			request: c.request, where: c.where, size: &size{count, counts[known]},
+			segment: slices.Concat(c.segment, allOf{t.in([]int{code})}),
+			spans:   append(slices.Clip(c.spans), t.span()),
+		}}
 		if code > 0 {
 			value, err := c.request.Names.Name(ctx, t.values(), code)
 			if err != nil {

@@ -49,6 +49,9 @@ type View struct {
 // Shard returns the number of the shard.
 func (v *View) Shard() int { return v.shard.number }
 
+// Position returns the view's instant.
+func (v *View) Position() store.Position { return v.shard.position }
+
 // Known returns all of the shard's users.
 func (v *View) Known() *ordinals.Set { return v.shard.known }
 

@@ -1,0 +1,104 @@
+package graph
+
+import (
+	"context"
+	"sync"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"punchcard/graph/generated"
+	"punchcard/graph/model"
+	"punchcard/internal/access"
+	"punchcard/internal/app"
+	"punchcard/internal/cohort"
+	"punchcard/internal/date"
+)
+
+// middleware gives all of a query's reports one cohort.Request, and so one date and one round trip
+// to bring the cache up to date.
+type middleware struct {
+	model.DayLists
+	app *app.App
+}
+
+type requestKey struct{}
+
+// InterceptResponse implements graphql.ResponseInterceptor.
+func (m middleware) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	if access.From(ctx).HasKey() && graphql.HasOperationContext(ctx) {
+		if operation := graphql.GetOperationContext(ctx).Operation; operation != nil && operation.Operation == ast.Query {
+			ctx = context.WithValue(ctx, requestKey{}, sync.OnceValue(m.app.Cohorts.Begin))
+		}
+	}
+	return next(ctx)
+}
+
+func reports(ctx context.Context, field string) (*cohort.Request, error) {
+	if err := access.From(ctx).NeedKey(field); err != nil {
+		return nil, err
+	}
+	return ctx.Value(requestKey{}).(func() *cohort.Request)(), nil
+}
+
+func (query) Cohort(ctx context.Context, where *cohort.Filter) (*cohort.Cohort, error) {
+	request, err := reports(ctx, "cohort")
+	if err != nil {
+		return nil, err
+	}
+	return request.Cohort(ctx, where)
+}
+
+func (query) Catalog(ctx context.Context) (*cohort.Catalog, error) {
+	request, err := reports(ctx, "catalog")
+	if err != nil {
+		return nil, err
+	}
+	return request.Catalog(), nil
+}
+
+type cohorts root
+
+func (r root) Cohort() generated.CohortResolver { return cohorts(r) }
+
+func (r cohorts) Users(ctx context.Context, c *cohort.Cohort, first int, after *string) (*model.UserConnection, error) {
+	page, err := c.Users(ctx, first, after, model.DetailFor(ctx))
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := model.UsersOf(r.app, page.Members)
+	if err != nil {
+		return nil, err
+	}
+	info := &model.PageInfo{HasNextPage: page.HasNext, HasPreviousPage: after != nil, EndCursor: page.End}
+	edges := make([]model.UserEdge, len(nodes))
+	for i := range edges {
+		edges[i] = model.UserEdge{Node: &nodes[i], Cursor: cohort.Cursor(page.Members[i].Ref)}
+	}
+	if len(edges) > 0 {
+		info.StartCursor = &edges[0].Cursor
+	}
+	return &model.UserConnection{Nodes: nodes, Edges: edges, PageInfo: info}, nil
+}
+
+func (cohorts) ActiveUsers(ctx context.Context, c *cohort.Cohort, days date.RangeSpec, period date.Period, windowDays *int, event *string) ([]cohort.ActiveUsersPoint, error) {
+	return c.ActiveUsers(ctx, days, period, windowDays, event)
+}
+
+func (cohorts) Retention(
+	ctx context.Context, c *cohort.Cohort, days date.RangeSpec, period date.Period, periods int, offsets []int,
+	groupBy *date.Period, entry cohort.RetentionEntry, mode cohort.RetentionMode, entryEvent, returnEvent *string,
+) (*cohort.Retention, error) {
+	return c.Retention(ctx, cohort.RetentionOptions{
+		Range: days, Period: period, Periods: periods, Offsets: offsets,
+		GroupBy: groupBy, Entry: entry, Mode: mode, EntryEvent: entryEvent, ReturnEvent: returnEvent,
+	})
+}
+
+func (cohorts) Lifecycle(ctx context.Context, c *cohort.Cohort, days date.RangeSpec, period date.Period, event *string) ([]cohort.LifecyclePoint, error) {
+	return c.Lifecycle(ctx, days, period, event)
+}
+
+func (cohorts) Stickiness(ctx context.Context, c *cohort.Cohort, days date.RangeSpec, event *string) (*cohort.Stickiness, error) {
+	return c.Stickiness(ctx, days, event)
+}
