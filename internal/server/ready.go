@@ -32,7 +32,7 @@ func (p *readiness) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if !p.down.Swap(true) {
 			p.log.Error("not ready", "error", err)
 		}
-		http.Error(w, "the store is unavailable", http.StatusServiceUnavailable)
+		http.Error(w, "the store is unavailable or is being restored", http.StatusServiceUnavailable)
 		return
 	}
 	if p.down.Swap(false) {

@@ -4,6 +4,7 @@ package settings
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -81,7 +82,7 @@ func (s *Settings) parse(text []byte) error {
 		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return err
+			return fmt.Errorf("%w (the file must be YAML in UTF-8, with plain spaces for indents and after colons, and no tabs)", err)
 		}
 		root := value{Node: document.Content[0]}
 		if root.isNull() {
