@@ -37,7 +37,9 @@ func (a *Archive) KeepFilled(ctx context.Context, log *slog.Logger) {
 	warnings := rate.Sometimes{Interval: time.Minute}
 	for ctx.Err() == nil {
 		if err := a.Fill(ctx); err != nil && ctx.Err() == nil {
-			warnings.Do(func() { log.Warn("cannot reach or fill the archive; will keep trying", "destination", a.name, "error", err) })
+			warnings.Do(func() {
+				log.Warn("cannot reach or fill the archive; will keep trying", "destination", a.name, "error", err)
+			})
 		}
 		select {
 		case <-time.After(fillCheckInterval):

@@ -151,4 +151,3 @@ func (r receiver) sign(ctx context.Context, letter outbox.Letter) (*http.Request
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
 	return request, nil
 }
-
