@@ -17,7 +17,10 @@ import (
 
 func TestPopulationIsSeededAndSkewed(t *testing.T) {
 	crowd := Population{Seed: 1, Users: 50_000, Days: date.Range{From: 20_000, To: 20_089}}
-	require.Equal(t, crowd.User(7), crowd.User(7))
+	before, reseeded := crowd.User(7), crowd
+	reseeded.Seed++
+	require.NotEqual(t, before, reseeded.User(7))
+	require.Equal(t, before, crowd.User(7))
 
 	total, once, often, arrival := 0, 0, 0, crowd.Days.From
 	for n := range crowd.Users {
