@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -27,6 +28,39 @@ func (b *bill) argument(f *ast.Field, name string) (value any) {
 		value, _ = defined.DefaultValue.Value(nil)
 	}
 	return value
+}
+
+// itemsWritten measures an argument, which gqlgen decodes anew each time that it answers its field.
+func (b *bill) itemsWritten(value *ast.Value) int {
+	if value.Kind == ast.Variable {
+		return itemsIn(b.variables[value.Raw])
+	}
+	items := 1 + len(value.Raw)/bytesPerItem
+	for _, child := range value.Children {
+		if items += b.itemsWritten(child.Value); items > MaxCost { // one large variable, used many times
+			break
+		}
+	}
+	return items
+}
+
+func itemsIn(value any) int {
+	items := 1
+	switch value := value.(type) {
+	case string:
+		items += len(value) / bytesPerItem
+	case json.Number:
+		items += len(value) / bytesPerItem
+	case map[string]any:
+		for _, member := range value {
+			items += itemsIn(member)
+		}
+	case []any, []string, []json.Number, []map[string]any: // a lone value is coerced to a slice of its type
+		for _, item := range asList(value) {
+			items += itemsIn(item)
+		}
+	}
+	return items
 }
 
 func (b *bill) number(f *ast.Field, name string) float64 { return asNumber(b.argument(f, name)) }

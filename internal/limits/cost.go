@@ -19,9 +19,10 @@ const (
 	priceOfCell     = 4 // of a report, or a day's points played forward in a calendar
 	priceOfDay      = 10
 	priceOfUser     = 10
+	priceOfWait     = 40 // a field that may wait for the store holds a goroutine meanwhile
 	priceOfMutation = 100
 	priceOfScan     = 20_000 // a filter that reads the card of every user with a streak
-	aliasBytesPer   = 8      // an alias is repeated in every item of a list
+	bytesPerItem    = 8      // of an alias or a string, which every item of a list repeats
 )
 
 // Meter prices operations.
@@ -98,7 +99,10 @@ func (b *bill) walk(set ast.SelectionSet, times float64, within size) {
 func (b *bill) field(f *ast.Field, times float64, within size) {
 	p := b.price(f, within)
 	if f.Alias != f.Name {
-		p.work += float64(len(f.Alias) / aliasBytesPer)
+		p.work += float64(len(f.Alias) / bytesPerItem)
+	}
+	for _, argument := range f.Arguments {
+		p.work += priceOfItem * float64(b.itemsWritten(argument.Value))
 	}
 	b.total += times * (priceOfField + p.work + p.items*priceOfItem)
 	b.walk(f.SelectionSet, times*max(1, p.items), p.size)

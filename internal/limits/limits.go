@@ -25,12 +25,8 @@ const (
 	MaxRepeats = 50_000
 )
 
-// Limits on an operation with its variables.
+// Limits on an operation with its variables: with an API key, and with a user's token.
 const (
-	MaxFilterDepth = 20
-	MaxUsersAtOnce = 1000
-	MaxPageSize    = 10_000
-	// MaxCost holds for API keys, and MaxUserCost for users' tokens.
 	MaxCost     = 2_000_000
 	MaxUserCost = 200_000
 )

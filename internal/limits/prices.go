@@ -3,6 +3,7 @@ package limits
 import (
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"punchcard/graph"
 	"punchcard/internal/card"
 	"punchcard/internal/checkin"
 	"punchcard/internal/date"
@@ -34,7 +35,7 @@ func (b *bill) price(f *ast.Field, within size) price {
 		if f.Name == "trackEvents" {
 			return price{work: priceOfMutation * b.atMost(f, b.length(f, "events"), checkin.MaxEventsAtOnce)}
 		}
-		return price{work: priceOfMutation + priceOfItem*float64(len(asList(asObject(b.argument(f, "input"))["traits"])))}
+		return price{work: priceOfMutation}
 	case "User":
 		return b.priceOfUser(f)
 	case "Calendar":
@@ -52,14 +53,16 @@ func (b *bill) price(f *ast.Field, within size) price {
 		case "milestones":
 			return price{items: float64(len(rewards.Milestones))}
 		case "history":
-			return price{work: float64(rewards.HistoryLength), items: min(b.number(f, "first"), float64(rewards.HistoryLength))}
+			return price{work: priceOfWait + float64(rewards.HistoryLength), items: min(b.number(f, "first"), float64(rewards.HistoryLength))}
 		}
 	case "HistoryEntry", "SignInPayload":
 		if isList(f) {
 			return price{items: float64(1 + len(rewards.Milestones))}
 		}
 	case "Cohort":
-		return b.priceOfReport(f)
+		report := b.priceOfReport(f)
+		report.work += priceOfWait
+		return report
 	case "UserConnection", "Stickiness":
 		if isList(f) {
 			return price{items: within.rows}
@@ -92,7 +95,7 @@ func isList(f *ast.Field) bool { return f.Definition.Type.Elem != nil }
 func (b *bill) priceOfQuery(f *ast.Field) price {
 	switch f.Name {
 	case "users":
-		count := b.atMost(f, b.length(f, "ids"), MaxUsersAtOnce)
+		count := b.atMost(f, b.length(f, "ids"), graph.MaxUsers)
 		return price{work: priceOfUser * count, items: count}
 	case "leaderboard":
 		count := b.atMost(f, b.number(f, "first"), leaderboard.MaxEntries)
@@ -112,8 +115,10 @@ func (b *bill) priceOfUser(f *ast.Field) price {
 		}
 		ahead := date.Range{From: b.today, To: days.To}.Len()
 		return price{work: float64(days.Len() / calendarDaysPer), size: size{rows: float64(days.Len()), ahead: float64(ahead)}}
+	case "signedIn":
+		return price{work: priceOfWait}
 	case "traits":
-		return price{items: b.traitKeys()}
+		return price{work: priceOfWait, items: b.traitKeys()}
 	}
 	return price{}
 }

@@ -3,13 +3,14 @@ package limits
 import (
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"punchcard/internal/cohort"
 	"punchcard/internal/date"
 )
 
 func (b *bill) priceOfReport(f *ast.Field) price {
 	switch f.Name {
 	case "users":
-		count := b.atMost(f, b.number(f, "first"), MaxPageSize)
+		count := b.atMost(f, b.number(f, "first"), cohort.MaxPage)
 		return price{work: priceOfUser * count, size: size{rows: count}}
 	case "activeUsers", "lifecycle":
 		days, grid := b.pastDays(b.argument(f, "range")), b.grid(f, "period")
@@ -28,7 +29,7 @@ func (b *bill) priceOfReport(f *ast.Field) price {
 		parts := 1 + b.traitValues(trait)
 		return price{work: priceOfDay * parts, items: parts}
 	}
-	return price{work: priceOfCell}
+	return price{}
 }
 
 func (b *bill) priceOfRetention(f *ast.Field) price {
@@ -63,8 +64,8 @@ func (b *bill) filter(value any, depth int) {
 	if conditions == nil || b.stopped() {
 		return
 	}
-	if depth > MaxFilterDepth {
-		b.err = exceeded("the filter nests more than %d deep", MaxFilterDepth)
+	if depth > cohort.MaxFilterDepth {
+		b.err = exceeded("the filter nests more than %d deep", cohort.MaxFilterDepth)
 		return
 	}
 	b.total += priceOfDay

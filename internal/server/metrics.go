@@ -32,6 +32,10 @@ func newMetrics(a *app.App) *metrics {
 	}
 	counter("punchcard_sign_ins_total", "Sign-ins that this server recorded.", a.Checkins.SignIns)
 	counter("punchcard_store_round_trips_total", "Round trips to Redis.", a.RoundTrips)
+	counter("punchcard_cache_hits_total", "Bitmaps found in the cache.", func() uint64 { return uint64(a.Cohorts.Stats().Hits) })
+	counter("punchcard_cache_misses_total", "Bitmaps not found in the cache.", func() uint64 { return uint64(a.Cohorts.Stats().Misses) })
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "punchcard_cache_bytes", Help: "The size of the cache of day bitmaps."},
+		func() float64 { return float64(a.Cohorts.Stats().Bytes) })
 	return &metrics{
 		registry: registry,
 		requests: add.NewCounterVec(prometheus.CounterOpts{

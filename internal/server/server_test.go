@@ -112,7 +112,7 @@ func TestMetricsTakeNoLabelFromClients(t *testing.T) {
 		`punchcard_requests_total{code="OK",field="signIn"} 1`,
 		`punchcard_requests_total{code="GRAPHQL_VALIDATION_FAILED",field="none"} 1`,
 		`punchcard_request_duration_seconds_count{field="signIn"} 1`,
-		`punchcard_sign_ins_total 1`, `punchcard_store_round_trips_total 0`, `punchcard_outbox_backlog 0`,
+		`punchcard_sign_ins_total 1`, `punchcard_store_round_trips_total 0`, `punchcard_outbox_backlog 0`, `punchcard_cache_bytes 0`,
 	} {
 		require.Contains(t, text, line+"\n")
 	}
