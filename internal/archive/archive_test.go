@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -66,6 +68,12 @@ func testRows(w *world) {
 		"GRANT|2026-03-10 12:00:00.345|2026-03-09|5|three-days|<nil>",
 		"REVOCATION|2026-03-10 12:00:00.345|2026-03-06|-1|<nil>|<nil>",
 	}, w.rows("SELECT kind, happened_at, day, points, milestone, reason FROM punchcard_log"))
+
+	manual, err := os.ReadFile("../../docs/webhooks.md")
+	require.NoError(w, err)
+	examples := regexp.MustCompile(`(?m)^SELECT .*;$`).FindAllString(string(manual), -1)
+	require.Equal(w, []string{"ann"}, w.rows(examples[0]))
+	require.ElementsMatch(w, []string{"<nil>|2", "three-days|5"}, w.rows(examples[1]))
 
 	w.must(w.Checkins.Track(w.Context(), []checkin.Event{{UserID: "ann", Event: "purchase"}}))
 	require.Empty(w, w.take(), "events are not archived")

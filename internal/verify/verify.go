@@ -73,7 +73,11 @@ func Run(ctx context.Context, s store.Store, options Options) (Summary, error) {
 	if err := shards.Wait(); err != nil || v.summary.Problems == 0 {
 		return v.summary, err
 	}
-	return v.summary, fault.New(fault.Internal, "the store disagrees with itself; problems: %d; the first: %s", v.summary.Problems, v.first)
+	err := fault.New(fault.Internal, "the store disagrees with itself; problems: %d", v.summary.Problems)
+	if options.Report == nil {
+		err = fmt.Errorf("%w; the first: %s", err, v.first)
+	}
+	return v.summary, err
 }
 
 type verifier struct {
