@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"strings"
 
 	"punchcard/internal/app"
 	"punchcard/internal/fault"
@@ -72,6 +75,13 @@ func (f *inputFlags) importFile(ctx context.Context, g *globals, path string, ru
 }
 
 func (f *inputFlags) summarize(ctx context.Context, g *globals, run func(importer.Importer) (*importer.Summary, error)) error {
+	// A dry run leaves no new store behind.
+	if _, err := os.Stat(g.Store); f.DryRun && errors.Is(err, fs.ErrNotExist) && !strings.Contains(g.Store, "://") {
+		if g.Store, err = os.MkdirTemp("", "punchcard-"); err != nil {
+			return err
+		}
+		defer func(scratch string) { _ = os.RemoveAll(scratch) }(g.Store)
+	}
 	return g.withApp(ctx, func(a *app.App) error {
 		summary, err := run(importer.Importer{Service: a.Checkins, Screen: progress.Stderr(), DryRun: f.DryRun})
 		if err == nil {

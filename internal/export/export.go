@@ -38,8 +38,6 @@ var formats = map[string]format{
 	}, "\"}\n"},
 }
 
-const usersPerScan = 2048
-
 // SignIns writes a row for each user and day. A user's rows are together, from one instant, and in
 // order of date; users are in the store's order.
 func SignIns(ctx context.Context, s store.Store, w io.Writer, options Options) error {
@@ -74,8 +72,7 @@ func SignIns(ctx context.Context, s store.Store, w io.Writer, options Options) e
 
 func (f format) writeShard(ctx context.Context, s store.Store, shard int, days date.Range, out io.Writer) error {
 	var before, rows []byte
-	for from := (store.Ref{Shard: shard}); ; from.Ordinal += usersPerScan {
-		records, err := s.Scan(ctx, from, usersPerScan, store.CardOnly)
+	for records, err := range store.Pages(ctx, s, shard, store.CardOnly) {
 		if err != nil {
 			return err
 		}
@@ -95,8 +92,6 @@ func (f format) writeShard(ctx context.Context, s store.Store, shard int, days d
 				return err
 			}
 		}
-		if len(records) < usersPerScan {
-			return nil
-		}
 	}
+	return nil
 }

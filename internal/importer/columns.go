@@ -19,7 +19,10 @@ var userNames = []*regexp.Regexp{
 	regexp.MustCompile(`^(username|customer|member|account|player|login)$`),
 }
 
-var dateName = regexp.MustCompile(`date|day|time|^ts$|^dt$|ed(at|on)$|epoch|日期|时间`)
+var (
+	dateName    = regexp.MustCompile(`date|day|time|^ts$|^dt$|ed(at|on)$|epoch|日期|时间`)
+	measureName = regexp.MustCompile(`(amount|count|total|price|value|points|score|streak|users|signins|event|notes?)$`)
+)
 
 // plainName drops what differs between "User ID", "userId" and "user_id".
 func plainName(name string) string {
@@ -166,7 +169,9 @@ func (s *sheet) findUserAndDate(userColumn, dateColumn string) (day int, err err
 		return 0, err
 	}
 	if len(users) == 0 {
-		users = s.columns(func(column int, name string) bool { return column != day && s.inUse(column, name) })
+		users = s.columns(func(column int, name string) bool {
+			return column != day && s.inUse(column, name) && !measureName.MatchString(name)
+		})
 	}
 	if s.user, err = s.only(users, "the user", "--user-column"); err == nil && s.user == day {
 		err = refuse("%s cannot be both the user and the date: check --user-column and --date-column", s.label(day))

@@ -70,6 +70,9 @@ func (s *sheet) isTitle(row table.Row) bool {
 }
 
 func (s *sheet) isProse(row table.Row) bool {
+	if strings.HasPrefix(row.Cells[0], "sep=") { // a hint for Excel
+		return true
+	}
 	if s.Kind == table.Aligned {
 		return len(row.Cells) > 1 && !s.looksLikeData(row)
 	}

@@ -99,6 +99,7 @@ func (im Importer) write(ctx context.Context, h *history, summary *Summary) erro
 		defer mu.Unlock()
 		summary.Users, summary.Changed = summary.Users+len(users), summary.Changed+added
 		for _, u := range users {
+			summary.odd.look(u.id)
 			for _, e := range u.value {
 				first, _ := e.days.First()
 				last, _ := e.days.Last()

@@ -34,6 +34,8 @@ type Summary struct {
 	Days int
 	// Changed is how many of Days were new, or for a file of users how many of them changed.
 	Changed int
+
+	odd oddIDs
 }
 
 // Note is one line of a summary. Text from the input is quoted in it.
@@ -75,6 +77,9 @@ func (im Importer) noteWritten(summary *Summary, text string) {
 		text = "nothing, as this is a dry run"
 	}
 	summary.note("Wrote", "%s", text)
+	if summary.odd.count > 0 {
+		summary.note("Warning", "%s taken as written may not name a user as your app does, such as %q", count(summary.odd.count, "id"), summary.odd.first)
+	}
 }
 
 func refuse(format string, args ...any) error { return fault.New(fault.BadInput, format, args...) }

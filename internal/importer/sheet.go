@@ -84,6 +84,7 @@ var roundedNumber = regexp.MustCompile(`^\d(\.\d+)?E\+\d\d$`)
 func (s *sheet) check(row table.Row, id string) error {
 	switch {
 	case s.Kind == table.Aligned && len(row.Cells) != s.width,
+		s.Kind == table.Delimited && len(row.Cells) == 1 && s.width > 1,
 		s.Kind == table.Delimited && len(row.Cells) > s.width && strings.Join(row.Cells[s.width:], "") != "":
 		return refuse("it has %s, not %d, as %s", count(len(row.Cells), "cell"), s.width, s.Format)
 	case s.Kind == table.Workbook && roundedNumber.MatchString(id):

@@ -99,6 +99,7 @@ func (im Importer) checkProfiles(ctx context.Context, rows *spill, summary *Summ
 		defer mu.Unlock()
 		summary.Users += len(users)
 		for _, u := range users {
+			summary.odd.look(u.id)
 			if u.value.clash != 0 {
 				bad.add("line %d: the user %.40q, first seen on line %d, is given a second value for a column", u.value.clash, u.id, u.value.line)
 			}
