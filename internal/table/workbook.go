@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -27,6 +27,8 @@ type sheet struct {
 	file *excelize.File
 	rows *excelize.Rows
 	line int
+	// epoch is the day that the workbook counts its dates from.
+	epoch time.Time
 }
 
 func openWorkbook(r io.Reader, name string) (*Table, error) {
@@ -115,53 +117,6 @@ func (s *sheet) isHiddenOrEmpty(name string) bool {
 	return true
 }
 
-// plainFormats changes the workbook's number formats, in memory, so that a date reads year first
-// however it was shown, and other numbers lose their decoration but not their leading zeros.
-func (s *sheet) plainFormats() error {
-	if s.file.Styles.CellXfs == nil {
-		return nil
-	}
-	for i := range len(s.file.Styles.CellXfs.Xf) {
-		style, err := s.file.GetStyle(i)
-		if err != nil {
-			return err
-		}
-		plain := 0
-		if code := plainFormat(style); code != "" {
-			if plain, err = s.file.NewStyle(&excelize.Style{CustomNumFmt: &code}); err != nil {
-				return err
-			}
-			plain = *s.file.Styles.CellXfs.Xf[plain].NumFmtID
-		}
-		s.file.Styles.CellXfs.Xf[i].NumFmtID = &plain
-	}
-	return nil
-}
-
-var (
-	formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^]]*]|[\\_*].`)
-	// The numbers of the built-in date formats, with those of East Asian locales.
-	builtInDates = []int{14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58}
-)
-
-const builtInDateTime = 22
-
-func plainFormat(style *excelize.Style) string {
-	var code string
-	if style.CustomNumFmt != nil {
-		code = strings.ToLower(formatLiterals.ReplaceAllString(*style.CustomNumFmt, ""))
-	}
-	switch hasDate := strings.ContainsAny(code, "dy"); {
-	case style.NumFmt == builtInDateTime || hasDate && strings.Contains(code, "h"):
-		return "yyyy-mm-dd hh:mm:ss.000"
-	case hasDate || slices.Contains(builtInDates, style.NumFmt):
-		return "yyyy-mm-dd"
-	case len(code) > 1 && strings.Trim(code, "0") == "":
-		return code
-	}
-	return ""
-}
-
 func (s *sheet) next() (Row, error) {
 	if !s.rows.Next() {
 		return Row{}, cmp.Or(notWorkbook(s.rows.Error()), io.EOF)
@@ -169,7 +124,7 @@ func (s *sheet) next() (Row, error) {
 	s.line++
 	cells, err := s.rows.Columns()
 	for i, cell := range cells {
-		cells[i] = PlainCell(strings.TrimSpace(cell))
+		cells[i] = PlainCell(strings.TrimSpace(s.spellDate(cell)))
 	}
 	return Row{s.line, cells}, notWorkbook(err)
 }
