@@ -119,7 +119,7 @@ func (b *bench) printSetting(ctx context.Context, size string) error {
 	}
 	defer redis.Stop()
 	version, err := redis.Info(ctx, "Server", "redis_version")
-	fmt.Printf("Size %s, on %s: %d cores, %s, Redis %s, persistence %s.\n",
+	fmt.Printf("Size %s, on %s: %d cores, %s, Redis %s, persistence %s. Goals are for the full size.\n",
 		size, b.Today, runtime.NumCPU(), runtime.Version(), version, b.Persistence)
 	return err
 }

@@ -131,10 +131,10 @@ func Run(cmd *exec.Cmd) (Finished, error) {
 	}
 }
 
-// command leaves out the caller's environment, which could point a program at a real store.
+// command leaves out most of the caller's environment, which could point a program at a real store.
 func command(ctx context.Context, program string, env []string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = append([]string{"TMPDIR=" + os.TempDir()}, env...)
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + os.TempDir()}, env...)
 	return cmd
 }
 
