@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,14 +88,21 @@ func (c *contest) againstClickHouse(ctx context.Context, q question) error {
 		return err
 	}
 	defer peer.Stop()
-	return c.against(ctx, q, "ClickHouse "+peer.Version, func(r date.Range) (answer, error) {
-		pairs, seconds, err := peer.Ask(ctx, fmt.Sprintf(`SELECT days, count() FROM (SELECT count() AS days FROM sign_ins
-			WHERE day BETWEEN '%s' AND '%s' GROUP BY user) GROUP BY days`, r.From, r.To))
-		usersByDays := make([]int, r.Len())
-		for i := 0; err == nil && i < len(pairs); i += 2 {
-			usersByDays[pairs[i]-1] = pairs[i+1]
+	return c.against(ctx, q, "ClickHouse "+peer.Version, func(r date.Range) (best answer, err error) {
+		for table := range rig.ClickHouseTables {
+			pairs, seconds, err := peer.Ask(ctx, fmt.Sprintf(`SELECT days, count() FROM (SELECT count() AS days FROM %s
+				WHERE day BETWEEN '%s' AND '%s' GROUP BY user) GROUP BY days`, table, r.From, r.To))
+			if err != nil {
+				return answer{}, err
+			}
+			if best.counts == nil || seconds < best.seconds {
+				best = answer{make([]int, r.Len()), seconds}
+				for pair := range slices.Chunk(pairs, 2) {
+					best.counts[pair[0]-1] = pair[1]
+				}
+			}
 		}
-		return answer{usersByDays, seconds}, err
+		return best, nil
 	})
 }
 

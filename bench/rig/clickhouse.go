@@ -34,7 +34,14 @@ const clickHouseConfig = `<yandex>
 </default></users>
 </yandex>`
 
-// ClickHouse is a server with the table sign_ins (day, user).
+// ClickHouseTables hold the same rows (day, user). One order reads fewer rows for a range of days,
+// and the other groups them by user more cheaply.
+var ClickHouseTables = map[string]string{
+	"by_day":  "ORDER BY (day, user)",
+	"by_user": "PARTITION BY toYYYYMM(day) ORDER BY (user, day)",
+}
+
+// ClickHouse is a server with the ClickHouseTables.
 type ClickHouse struct {
 	*Process
 	Version string
@@ -85,18 +92,27 @@ func (s *ClickHouse) fill(ctx context.Context, history History, scratch string) 
 	if err != nil {
 		return err
 	}
-	rows, err := os.Open(scratch)
+	for table, layout := range ClickHouseTables {
+		if err := s.load(ctx, table, layout, scratch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *ClickHouse) load(ctx context.Context, table, layout, file string) error {
+	rows, err := os.Open(file)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	if _, err := s.do(ctx, "CREATE TABLE sign_ins (day Date, user UInt32) ENGINE = MergeTree ORDER BY (day, user)", nil); err != nil {
+	if _, err := s.do(ctx, "CREATE TABLE "+table+" (day Date, user UInt32) ENGINE = MergeTree "+layout, nil); err != nil {
 		return err
 	}
-	if _, err := s.do(ctx, "INSERT INTO sign_ins FORMAT RowBinary", rows); err != nil {
+	if _, err := s.do(ctx, "INSERT INTO "+table+" FORMAT RowBinary", rows); err != nil {
 		return err
 	}
-	_, err = s.do(ctx, "OPTIMIZE TABLE sign_ins FINAL", nil)
+	_, err = s.do(ctx, "OPTIMIZE TABLE "+table+" FINAL", nil)
 	return err
 }
 
