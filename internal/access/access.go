@@ -69,7 +69,7 @@ func (c Caller) Subject(named *string) (string, error) {
 	if c.Role == User && (named == nil || *named == c.UserID) {
 		return c.UserID, nil
 	}
-	if err := c.NeedAdmin("changing another user"); err != nil {
+	if err := c.NeedAdmin("changing a user other than the token's own"); err != nil {
 		return "", err
 	}
 	if named == nil {

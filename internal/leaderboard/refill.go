@@ -8,8 +8,6 @@ import (
 	"punchcard/internal/store"
 )
 
-const cardsPerScan = 2048
-
 // refill scans the shards whose boards cannot settle the result, and rebuilds those boards.
 func (q *query) refill(ctx context.Context) error {
 	select {
@@ -37,8 +35,7 @@ func (q *query) refill(ctx context.Context) error {
 // scan considers every user of a shard, and returns one more of the best than its board holds.
 func (q *query) scan(ctx context.Context, shard int) ([]store.Leader, error) {
 	var leaders []store.Leader
-	for from := (store.Ref{Shard: shard}); ; from.Ordinal += cardsPerScan {
-		records, err := q.store.Scan(ctx, from, cardsPerScan, store.CardOnly)
+	for records, err := range store.Pages(ctx, q.store, shard, store.CardOnly) {
 		if err != nil {
 			return nil, err
 		}
@@ -53,8 +50,6 @@ func (q *query) scan(ctx context.Context, shard int) ([]store.Leader, error) {
 		}
 		slices.SortFunc(leaders, func(a, b store.Leader) int { return b.Score - a.Score })
 		leaders = leaders[:min(len(leaders), store.BoardSize+1)]
-		if len(records) < cardsPerScan {
-			return leaders, nil
-		}
 	}
+	return leaders, nil
 }
