@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"strconv"
 	"strings"
 
@@ -21,7 +22,7 @@ func (l *Link) inspect(ctx context.Context) error {
 	err := l.retry(ctx, func() error {
 		var err error
 		if nodes, clustered := l.client.(*redis.ClusterClient); clustered {
-			err = nodes.ForEachMaster(ctx, l.inspectMaster)
+			err = l.inspectCluster(ctx, nodes)
 		} else {
 			err = l.inspectMaster(ctx, l.client.(*redis.Client))
 		}
@@ -34,6 +35,17 @@ func (l *Link) inspect(ctx context.Context) error {
 		return verdict
 	}
 	return fault.Wrap(fault.Unavailable, "cannot use Redis at "+strings.Join(l.options.Addrs, ","), withoutPasswords(err))
+}
+
+// inspectCluster passes over masters that are down, since one that was replaced stays listed.
+func (l *Link) inspectCluster(ctx context.Context, nodes *redis.ClusterClient) error {
+	return nodes.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error {
+		err := l.inspectMaster(ctx, node)
+		if _, down := errors.AsType[net.Error](err); down {
+			return nil
+		}
+		return err
+	})
 }
 
 func (l *Link) inspectMaster(ctx context.Context, node *redis.Client) error {

@@ -78,5 +78,5 @@ func TestAClusterWaitsForAnyNodeThatCouldTakeOver(t *testing.T) {
 	master.Kill()
 	replica.Do("CLUSTER", "FAILOVER", "TAKEOVER")
 	testproc.Await(t, "the new master to serve alone", func() bool { return set(t.Context(), link, key, "3") == nil })
-	require.Equal(t, "3", replica.Do("GET", key))
+	require.Equal(t, "3", get(t, dial(t, cluster.URL), key), "a process can start while the old master is down")
 }
