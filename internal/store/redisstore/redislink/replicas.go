@@ -34,6 +34,7 @@ type master struct {
 	state atomic.Int32
 	// hadReplica stays set when the replica goes away, since it may come back and be promoted.
 	hadReplica atomic.Bool
+	followers  followers
 }
 
 func (l *Link) masterAt(node *redis.Client) *master {
@@ -73,12 +74,21 @@ func (l *Link) sendDurably(ctx context.Context, node *redis.Client, script *redi
 		return errReplicaJoined
 	}
 
-	wait := redis.NewIntCmd(ctx, "wait", l.needed(), max(1, min(replicaWait, l.options.ReadTimeout/2).Milliseconds()))
-	if err := l.sendBoth(ctx, node, script, wait); err != nil || int(wait.Val()) >= l.needed() {
-		return err
+	wanted := l.needed()
+	if l.topology == sentinel {
+		wanted = max(wanted, m.followers.current(ctx, node))
 	}
-	m.state.Store(unsure)
-	return l.tooFewReplicas(int(wait.Val()))
+	wait := redis.NewIntCmd(ctx, "wait", wanted, max(1, min(replicaWait, l.options.ReadTimeout/2).Milliseconds()))
+	err := l.sendBoth(ctx, node, script, wait)
+	switch have := int(wait.Val()); {
+	case err != nil || have >= wanted:
+		return err
+	case have >= l.needed():
+		return l.lower(ctx, &m.followers, have)
+	default:
+		m.state.Store(unsure)
+		return l.tooFewReplicas(have)
+	}
 }
 
 // sendBoth uses one connection, since WAIT covers only what its own connection wrote.

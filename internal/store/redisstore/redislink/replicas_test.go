@@ -61,6 +61,16 @@ func TestSentinelAlwaysNeedsAReplica(t *testing.T) {
 	require.NoError(t, set(t.Context(), dial(t, watched.URL+"?replicas=0"), "a", "1"))
 }
 
+func TestSentinelGoesOnWithoutOneOfTwoReplicas(t *testing.T) {
+	t.Parallel()
+	watched := redistest.StartSentinel(t, 2)
+	link := dial(t, watched.URL)
+	require.NoError(t, set(t.Context(), link, "a", "1"))
+	watched.Nodes[1].Signal(syscall.SIGSTOP)
+	require.NoError(t, set(t.Context(), link, "a", "2"))
+	require.Equal(t, "2", watched.Nodes[2].Do("GET", "a"))
+}
+
 func TestAClusterWaitsForAnyNodeThatCouldTakeOver(t *testing.T) {
 	t.Parallel()
 	cluster := redistest.StartCluster(t, 1)
