@@ -19,7 +19,11 @@ export default defineConfig({
         entryFileNames: "assets/[name].js",
         chunkFileNames: "assets/[name].js",
         assetFileNames: "assets/[name][extname]",
-        codeSplitting: { groups: [{ name: "shared", minShareCount: 2, test: /src\/shared|node_modules\/(react|react-dom|scheduler)\// }] },
+        codeSplitting: {
+          groups: [
+            { name: "shared", minShareCount: 2, test: /src\/shared|node_modules\/(react|react-dom|scheduler)\// },
+          ],
+        },
       },
       // "use client" in libraries means nothing here.
       checks: { moduleLevelDirective: false },

@@ -1,0 +1,11 @@
+// The only part of a backend that Punchcard needs: a short-lived token for the user who is logged in.
+import { SignJWT } from "jose";
+
+/** `secret` is the server's PUNCHCARD_JWT_SECRET. It never leaves the backend. */
+export function mintToken(userId, secret) {
+  return new SignJWT()
+    .setProtectedHeader({ alg: "HS256" })
+    .setSubject(userId)
+    .setExpirationTime("15m")
+    .sign(new TextEncoder().encode(secret));
+}

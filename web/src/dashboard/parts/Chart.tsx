@@ -1,0 +1,155 @@
+import {
+  BarController,
+  BarElement,
+  CategoryScale,
+  type ChartConfiguration,
+  Chart as ChartJS,
+  Filler,
+  Legend,
+  LinearScale,
+  LineController,
+  LineElement,
+  PointElement,
+  Tooltip,
+} from "chart.js";
+import { useEffect, useRef } from "react";
+import { number, percent } from "../format";
+
+ChartJS.register(
+  BarController,
+  BarElement,
+  CategoryScale,
+  Filler,
+  Legend,
+  LinearScale,
+  LineController,
+  LineElement,
+  PointElement,
+  Tooltip,
+);
+ChartJS.defaults.font.family = "system-ui, sans-serif";
+
+export const palette = ["#4a6cf7", "#e8833a", "#1fa784", "#d9528f", "#8f62e0", "#c9a20a", "#2ba6cf", "#d9534f"];
+
+export interface Series {
+  label: string;
+  values: (number | null)[];
+  /** How many of the leading values are final. The rest are dashed or pale. */
+  complete?: number;
+  color?: string;
+  /** Drawn thin behind the others, and left out of the legend and tooltips. */
+  faint?: boolean;
+}
+
+interface Props {
+  type: "line" | "bar";
+  /** What a screen reader says in its place. */
+  description: string;
+  labels: string[];
+  series: Series[];
+  stacked?: boolean;
+  rates?: boolean;
+  xTitle?: string;
+}
+
+function configure(
+  { type, labels, series, stacked, rates, xTitle }: Props,
+  theme: CSSStyleDeclaration,
+): ChartConfiguration<"line" | "bar"> {
+  const text = theme.getPropertyValue("--muted");
+  const line = theme.getPropertyValue("--line");
+  const alone = series.length === 1;
+  const show = (value: number | null) => (rates ? percent(value) : number(value && Math.abs(value)));
+  const unfinished = (set: number, index: number) => index >= (series[set]?.complete ?? Infinity);
+  const isMain = ({ datasetIndex = 0 }) => !series[datasetIndex]?.faint;
+
+  const datasets = series.map(({ label, values, faint, color: chosen }, set) => {
+    const color = chosen ?? palette[set % palette.length];
+    if (type === "bar") {
+      const colors = values.map((_, index) => (unfinished(set, index) ? `${color}66` : `${color}`));
+      return { label, data: values, backgroundColor: colors, borderRadius: 2, maxBarThickness: 56 };
+    }
+    return {
+      label,
+      data: values,
+      borderColor: faint ? `${color}40` : color,
+      backgroundColor: alone ? `${color}1f` : color,
+      pointBackgroundColor: color,
+      fill: alone,
+      borderWidth: faint ? 1 : 2.5,
+      pointRadius: faint || values.length > 45 ? 0 : 2.5,
+      pointHoverRadius: faint ? 0 : 5,
+      clip: false as const,
+      segment: {
+        borderDash: ({ p1DataIndex }: { p1DataIndex: number }) => (unfinished(set, p1DataIndex) ? [4, 4] : undefined),
+      },
+    };
+  });
+
+  return {
+    type,
+    data: { labels, datasets },
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      interaction: { mode: "index", intersect: false },
+      scales: {
+        x: {
+          stacked,
+          grid: { display: false },
+          border: { color: line },
+          ticks: { color: text, maxRotation: 0, autoSkipPadding: 24 },
+          title: { display: Boolean(xTitle), text: xTitle, color: text },
+        },
+        y: {
+          stacked,
+          beginAtZero: true,
+          grid: { color: line },
+          border: { display: false },
+          ticks: {
+            color: text,
+            maxTicksLimit: 7,
+            ...(rates ? { format: { style: "percent", minimumFractionDigits: 0 } } : { precision: 0 }),
+          },
+        },
+      },
+      plugins: {
+        legend: {
+          display: series.filter(({ faint }) => !faint).length > 1,
+          position: "bottom",
+          labels: { color: text, boxWidth: 10, boxHeight: 10, filter: isMain },
+        },
+        tooltip: {
+          filter: isMain,
+          callbacks: {
+            label: ({ dataset, parsed, datasetIndex, dataIndex }) =>
+              `${dataset.label}: ${show(parsed.y)}${unfinished(datasetIndex, dataIndex) ? " so far" : ""}`,
+          },
+        },
+      },
+    },
+  };
+}
+
+export function Chart(props: Props) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const draw = () =>
+      new ChartJS(canvas.current as HTMLCanvasElement, configure(props, getComputedStyle(document.body)));
+    let chart = draw();
+    const scheme = matchMedia("(prefers-color-scheme: dark)");
+    scheme.onchange = () => {
+      chart.destroy();
+      chart = draw();
+    };
+    return () => {
+      scheme.onchange = null;
+      chart.destroy();
+    };
+  }, [props]);
+  return (
+    <div className="chart">
+      <canvas ref={canvas} role="img" aria-label={props.description} />
+    </div>
+  );
+}

@@ -1,0 +1,91 @@
+import { useAddress, useChange } from "../address";
+import { useReport } from "../api/client";
+import { type DayStatus, YearDocument } from "../api/generated";
+import { add } from "../dates";
+import { count, date, periodStart } from "../format";
+import { namesAsOptions, Select } from "./fields";
+import { Panel } from "./Panel";
+
+const statuses: Record<DayStatus, string> = {
+  SIGNED_IN: "Signed in",
+  MADE_UP: "Made up",
+  FROZEN: "Frozen",
+  MISSED: "Missed",
+  OPEN: "Today, still open",
+  NOT_STARTED: "Before the first sign-in",
+  UPCOMING: "Upcoming",
+};
+const legend: DayStatus[] = ["SIGNED_IN", "MADE_UP", "FROZEN", "MISSED", "OPEN"];
+
+const monthNames = new Intl.DateTimeFormat(undefined, { month: "short", timeZone: "UTC" });
+const upTo = (length: number) => Array.from({ length }, (_, index) => index);
+const yearOf = (date: string) => Number(date.slice(0, 4));
+
+/** A user's year as a punch card: a row for each month, a hole for each day. */
+export function YearPanel({ id, first, last }: { id: string; first: string; last: string }) {
+  const { year } = useAddress();
+  const change = useChange();
+  const years = upTo(yearOf(last) - yearOf(first) + 1).map((back) => String(yearOf(last) - back));
+  const from = year ? `${year}-01-01` : add(`${last.slice(0, 7)}-01`, -11, "MONTH");
+  const months = upTo(12).map((month) => add(from, month, "MONTH").slice(0, 7));
+  const report = useReport(YearDocument, { id, range: { from, to: add(add(from, 12, "MONTH"), -1) } });
+  return (
+    <Panel
+      title="Calendar"
+      controls={
+        <Select
+          label="Year"
+          value={year}
+          options={[[undefined, `12 months to ${periodStart(last, "MONTH")}`], ...namesAsOptions(years)]}
+          onChange={(year) => change({ year })}
+        />
+      }
+      report={report}
+      sheet={({ user }) => ({
+        head: ["Date", "Status"],
+        rows: user.calendar.days.map(({ date, status }) => [date, status]),
+      })}
+    >
+      {({ user: { calendar } }) => (
+        <>
+          <table className="year">
+            <thead>
+              <tr>
+                <td />
+                {upTo(31).map((day) => (
+                  <th key={day} scope="col">
+                    <span className={day % 5 ? "unseen" : undefined}>{day + 1}</span>
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {months.map((month) => (
+                <tr key={month}>
+                  <th scope="row">{monthNames.format(new Date(month))}</th>
+                  {calendar.days
+                    .filter((day) => day.date.startsWith(month))
+                    .map((day) => (
+                      <td key={day.date} title={`${date(day.date)}: ${statuses[day.status]}`}>
+                        <span className="hole" data-status={day.status} role="img" aria-label={statuses[day.status]} />
+                      </td>
+                    ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+          <div className="row legend hint">
+            {legend.map((status) => (
+              <span key={status} className="row">
+                <span className="hole" data-status={status} /> {statuses[status]}
+              </span>
+            ))}
+            <span className="end">
+              {count(calendar.signedInCount, "day")} signed in; longest streak {calendar.longestStreak}
+            </span>
+          </div>
+        </>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,130 @@
+import { useAddress, useChange } from "../address";
+import { useReport } from "../api/client";
+import {
+  HistoryDocument,
+  type HistoryKind,
+  type HistoryQuery,
+  ProfileDocument,
+  type ProfileQuery,
+} from "../api/generated";
+import { date, number } from "../format";
+import { Panel } from "../parts/Panel";
+import { Table } from "../parts/Table";
+import { Tiles } from "../parts/Tiles";
+import { YearPanel } from "../parts/YearPanel";
+import type { Sheet } from "../sheet";
+
+export function User() {
+  const { id } = useAddress();
+  const change = useChange();
+  return (
+    <>
+      <form className="panel row" action={(form) => change({ id: String(form.get("id")), year: undefined })}>
+        <label className="field">
+          <span>User id</span>
+          <input name="id" defaultValue={id} required autoComplete="off" spellCheck={false} />
+        </label>
+        <button type="submit">Look up</button>
+      </form>
+      {id ? <Profile id={id} /> : <p className="blank">Type an id, or pick a user from Members or Leaderboards.</p>}
+    </>
+  );
+}
+
+const profileSheet = ({ user }: ProfileQuery): Sheet => ({
+  head: ["Field", "Value"],
+  rows: [
+    ["Current streak", user.streak.current],
+    ["Longest streak", user.streak.longest],
+    ["Days signed in", user.signedInCount],
+    ["First sign-in", user.firstSignInDate],
+    ["Last sign-in", user.lastSignInDate],
+    ["Points", user.rewards.points],
+    ["Freezes", user.rewards.freezes],
+    ["Time zone", user.timeZone],
+    ...(user.traits ?? []).map(({ key, value }) => [key, value]),
+  ],
+});
+
+function Profile({ id }: { id: string }) {
+  const report = useReport(ProfileDocument, { id });
+  const user = report.result.data?.user;
+  return (
+    <>
+      <Panel title="Profile" report={report} sheet={profileSheet}>
+        {({ user: { streak, rewards, traits, signedInCount, firstSignInDate, lastSignInDate, timeZone } }) => (
+          <>
+            <div className="row">
+              <h3 className="user-id">{id}</h3>
+              <span className="chip">{timeZone}</span>
+              {traits?.map(({ key, value }) => (
+                <span key={key} className="chip">
+                  <bdi>{key}</bdi>: <bdi>{value}</bdi>
+                </span>
+              ))}
+            </div>
+            {firstSignInDate === null && (
+              <p className="notice">This id has never signed in. Ids are compared exactly.</p>
+            )}
+            <Tiles
+              tiles={[
+                {
+                  name: "Current streak",
+                  value: number(streak.current),
+                  detail: streak.atRisk ? "at risk today" : lastSignInDate && `last seen ${date(lastSignInDate)}`,
+                },
+                { name: "Longest streak", value: number(streak.longest), detail: "days in a row" },
+                {
+                  name: "Days signed in",
+                  value: number(signedInCount),
+                  detail: firstSignInDate && `since ${date(firstSignInDate)}`,
+                },
+                { name: "Points", value: number(rewards.points), detail: "earned, less spent" },
+                { name: "Freezes", value: number(rewards.freezes), detail: "held" },
+              ]}
+            />
+          </>
+        )}
+      </Panel>
+      {user && (
+        <YearPanel id={id} first={user.firstSignInDate ?? user.today} last={user.lastSignInDate ?? user.today} />
+      )}
+      {user && <History id={id} />}
+    </>
+  );
+}
+
+const kinds: Record<HistoryKind, string> = {
+  SIGN_IN: "Sign-in",
+  MAKE_UP: "Make-up",
+  FREEZE_SPENT: "Freeze spent",
+  ADJUSTMENT: "Adjustment",
+  REVOCATION: "Revocation",
+};
+
+const historySheet = ({ user }: HistoryQuery): Sheet => ({
+  head: ["Day", "What", "Points", "Freezes", "Note", "Recorded at"],
+  rows: user.rewards.history.map(({ date, kind, points, freezes, milestones, reason, at }) => [
+    date,
+    kinds[kind],
+    points,
+    freezes,
+    reason ?? milestones.join(", "),
+    at,
+  ]),
+});
+
+function History({ id }: { id: string }) {
+  const report = useReport(HistoryDocument, { id });
+  return (
+    <Panel title="History" report={report} sheet={historySheet}>
+      {(data) =>
+        data.user.rewards.history.length ? (
+          <Table sheet={historySheet(data)} />
+        ) : (
+          <p className="blank">Nothing has been paid or spent. Imported sign-ins leave no history.</p>
+        )
+      }
+    </Panel>
+  );
+}
