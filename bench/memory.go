@@ -176,6 +176,12 @@ func (b *bench) signInDaily(ctx context.Context, store *rig.Store, from, to, day
 	if err := errors.Join(err, a.Close()); err != nil {
 		return 0, err
 	}
+	if store.Redis != nil {
+		// A month went by in seconds, so the receipts that last a minute are all still there.
+		if err := store.Redis.DropExpiring(ctx); err != nil {
+			return 0, err
+		}
+	}
 	return store.Bytes(ctx)
 }
 

@@ -36,7 +36,7 @@ var scenarios = []scenario{
 const busyGoal = 3
 
 func (b *bench) servingSuite(ctx context.Context) error {
-	table := newTable(fmt.Sprintf("%s users, %d turns of %s for each side (friends: three times as long). CPU is that of the server and its Redis, for one request.",
+	table := newTable(fmt.Sprintf("%s users, %d turns of %s for each side (friends: three times as long). CPU is microseconds a request, in the server + in its Redis.",
 		figures.Count(b.serving), b.rounds, b.duration),
 		"Load", "Yardstick a second", "p50, p99", "CPU", "Punchcard a second", "p50, p99", "CPU", "Ratio", "Goal")
 	var rewardRows [][]string
@@ -185,7 +185,9 @@ func latencies(turns []turn) string {
 }
 
 func cpu(turns []turn) string {
-	return figures.Time(figures.Of(turns, func(t turn) float64 { return t.cpuSeconds }).Median())
+	server := figures.Of(turns, func(t turn) float64 { return t.serverCPU * 1e6 })
+	redis := figures.Of(turns, func(t turn) float64 { return t.redisCPU * 1e6 })
+	return figures.Number(server.Median()) + " + " + figures.Number(redis.Median())
 }
 
 func redisReads(turns []turn) string {

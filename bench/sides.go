@@ -71,16 +71,24 @@ func (b *bench) punchcardWithoutRewards(ctx context.Context) (*side, error) {
 	return b.punchcard(ctx, "--config", config)
 }
 
-// turn is one run of wrk, with what the server and its Redis spent on each request.
+// cost is what a server and its Redis spent: seconds of CPU, and reads from Redis's sockets.
+type cost struct{ serverCPU, redisCPU, redisReads float64 }
+
+func (c cost) perRequest(before cost, requests int) cost {
+	n := float64(requests)
+	return cost{(c.serverCPU - before.serverCPU) / n, (c.redisCPU - before.redisCPU) / n, (c.redisReads - before.redisReads) / n}
+}
+
+// turn is one run of wrk, with the cost of each request.
 type turn struct {
 	rig.Loaded
-	cpuSeconds, redisReads float64
+	cost
 }
 
 // put runs a load. Each of its sign-ins is checked to be a user's first of the day, and stored.
 func (b *bench) put(ctx context.Context, s *side, load rig.Load) (turn, error) {
 	load.Users, load.Skip = b.serving, s.sent
-	cpuBefore, readsBefore, err := s.spent(ctx)
+	before, err := s.spent(ctx)
 	if err != nil {
 		return turn{}, err
 	}
@@ -88,20 +96,19 @@ func (b *bench) put(ctx context.Context, s *side, load rig.Load) (turn, error) {
 	if err != nil {
 		return turn{}, err
 	}
-	cpu, reads, err := s.spent(ctx)
+	after, err := s.spent(ctx)
 	if err == nil && load.Request == signInRequest {
 		s.sent, s.answered = s.sent+loaded.Sent, s.answered+loaded.Answered
 		err = s.checkSignIns(b.serving)
 	}
-	requests := float64(loaded.Answered)
-	return turn{loaded, (cpu - cpuBefore) / requests, (reads - readsBefore) / requests}, err
+	return turn{loaded, after.perRequest(before, loaded.Answered)}, err
 }
 
-func (s *side) spent(ctx context.Context) (cpuSeconds, redisReads float64, err error) {
+func (s *side) spent(ctx context.Context) (cost, error) {
 	server, serverErr := s.Usage()
 	redis, redisErr := s.redis.Usage()
 	reads, err := s.redis.Stat(ctx, "Stats", "total_reads_processed")
-	return server.CPUSeconds + redis.CPUSeconds, reads, errors.Join(serverErr, redisErr, err)
+	return cost{server.CPUSeconds, redis.CPUSeconds, reads}, errors.Join(serverErr, redisErr, err)
 }
 
 func (s *side) checkSignIns(users int) error {

@@ -138,3 +138,12 @@ func (s *Redis) Grown(ctx context.Context) (float64, error) {
 	clients, clientsErr := s.Stat(ctx, "Memory", "mem_clients_normal")
 	return used - startup - clients, errors.Join(usedErr, startupErr, clientsErr)
 }
+
+// DropExpiring removes the keys that would expire within a minute.
+func (s *Redis) DropExpiring(ctx context.Context) error {
+	const script = `for _, key in ipairs(redis.call('KEYS', '*')) do
+		local ttl = redis.call('TTL', key)
+		if ttl >= 0 and ttl <= 60 then redis.call('DEL', key) end
+	end return 0`
+	return s.Client.Eval(ctx, script, nil).Err()
+}
