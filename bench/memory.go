@@ -145,7 +145,11 @@ func (b *bench) liveSignIns(ctx context.Context) error {
 		if err := errors.Join(halfErr, err); err != nil {
 			return err
 		}
-		table.Row(string(kind), figures.Count(b.live), figures.Megabytes(all), figures.Number(all/float64(b.live)), figures.Number((all-half)/float64(b.live/2)))
+		further := "" // a file grows in steps too large to show it
+		if kind == rig.OnRedis {
+			further = figures.Number((all - half) / float64(b.live/2))
+		}
+		table.Row(string(kind), figures.Count(b.live), figures.Megabytes(all), figures.Number(all/float64(b.live)), further)
 	}
 	return nil
 }
