@@ -1,6 +1,10 @@
 package cohort
 
-import "punchcard/internal/fault"
+import (
+	"slices"
+
+	"punchcard/internal/fault"
+)
 
 // DefaultCacheBytes holds a year of days for ten million users.
 const DefaultCacheBytes = 512 << 20
@@ -27,6 +31,13 @@ func checkNumber(what string, n, least, most int) error {
 func checkAtLeast(what string, n, least int) error {
 	if n < least {
 		return fault.New(fault.BadInput, "%s is %d; it must be at least %d", what, n, least)
+	}
+	return nil
+}
+
+func checkChoice[T ~string](what string, value T, choices ...T) error {
+	if !slices.Contains(choices, value) {
+		return fault.New(fault.BadInput, "the %s is %.40q; it must be one of %v", what, value, choices)
 	}
 	return nil
 }

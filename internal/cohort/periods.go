@@ -1,9 +1,6 @@
 package cohort
 
-import (
-	"punchcard/internal/date"
-	"punchcard/internal/fault"
-)
+import "punchcard/internal/date"
 
 // timeline is the periods of a report, numbered from 0.
 type timeline struct {
@@ -15,11 +12,11 @@ type timeline struct {
 
 // timeline widens a range to whole periods, and leaves out those that have not begun.
 func (r *Request) timeline(spec date.RangeSpec, period date.Period) (timeline, error) {
-	days, err := r.days(spec)
-	if err != nil {
+	if err := checkPeriod(period); err != nil {
 		return timeline{}, err
 	}
-	if err := checkPeriod(period); err != nil {
+	days, err := r.days(spec)
+	if err != nil {
 		return timeline{}, err
 	}
 	t := timeline{grid: r.Rules.Grid(period)}
@@ -32,10 +29,7 @@ func (r *Request) timeline(spec date.RangeSpec, period date.Period) (timeline, e
 }
 
 func checkPeriod(period date.Period) error {
-	if period != date.Day && period != date.Week && period != date.Month {
-		return fault.New(fault.BadInput, "%.40q is not a period", string(period))
-	}
-	return nil
+	return checkChoice("period", period, date.Day, date.Week, date.Month)
 }
 
 // days returns the days of the periods from first to last.

@@ -1,8 +1,8 @@
 package cohort
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"punchcard/internal/cohort/daycache"
 	"punchcard/internal/date"
@@ -120,14 +120,13 @@ func (r *Request) planRetention(ctx context.Context, o RetentionOptions) (plan *
 }
 
 func (o RetentionOptions) checkChoices() error {
-	switch {
-	case !slices.Contains([]RetentionEntry{FirstEver, FirstInRange, Recurring}, o.Entry):
-		return fault.New(fault.BadInput, "%.40q is not a kind of retention entry", string(o.Entry))
-	case !slices.Contains([]RetentionMode{On, OnOrAfter, Within, Consecutive}, o.Mode):
-		return fault.New(fault.BadInput, "%.40q is not a retention mode", string(o.Mode))
-	case o.GroupBy == nil:
-		return nil
-	case o.Period != date.Day:
+	err := cmp.Or(
+		checkChoice("entry", o.Entry, FirstEver, FirstInRange, Recurring),
+		checkChoice("mode", o.Mode, On, OnOrAfter, Within, Consecutive))
+	if err != nil || o.GroupBy == nil {
+		return err
+	}
+	if o.Period != date.Day {
 		return fault.New(fault.BadInput, "groupBy needs period DAY, not %s", o.Period)
 	}
 	return checkPeriod(*o.GroupBy)
