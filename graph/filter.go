@@ -55,8 +55,8 @@ func parseValue(text string) (value any, err error) {
 	}
 	fields := document.Operations[0].SelectionSet
 	arguments := fields[0].(*ast.Field).Arguments
-	if len(document.Operations)+len(document.Fragments) > 1 || len(fields) > 1 || len(arguments) > 1 || hasVariable(arguments[0].Value) {
-		return nil, fault.New(fault.BadInput, "the filter must be one value without variables, such as %s", example)
+	if len(document.Operations)+len(document.Fragments) > 1 || len(fields) > 1 || len(arguments) > 1 || !isPlain(arguments[0].Value) {
+		return nil, fault.New(fault.BadInput, "the filter must be one value, with no variable and no field twice, such as %s", example)
 	}
 	value, err = arguments[0].Value.Value(nil)
 	if err != nil {
@@ -65,11 +65,12 @@ func parseValue(text string) (value any, err error) {
 	return value, nil
 }
 
-func hasVariable(value *ast.Value) bool {
+// isPlain reports whether a value has no variable, and no field twice, which would lose a condition.
+func isPlain(value *ast.Value) bool {
 	for _, child := range value.Children {
-		if hasVariable(child.Value) {
-			return true
+		if !isPlain(child.Value) || value.Kind == ast.ObjectValue && value.Children.ForName(child.Name) != child.Value {
+			return false
 		}
 	}
-	return value.Kind == ast.Variable
+	return value.Kind != ast.Variable
 }
