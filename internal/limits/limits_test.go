@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -74,7 +75,7 @@ func (g *gate) cost(caller access.Caller, request string) (int, error) {
 func times(n int, text string) string {
 	var all strings.Builder
 	for i := range n {
-		all.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "^", fmt.Sprint(i+1)).Replace(text))
+		all.WriteString(strings.ReplaceAll(strings.ReplaceAll(text, "#", fmt.Sprint(i)), "^", fmt.Sprint(i+1)))
 	}
 	return all.String()
 }
@@ -148,7 +149,11 @@ func TestEachLimitRefuses(t *testing.T) {
 		{"costs", `{cohort{retention(range:{lastDays:3000} offsets:[3000] mode:CONSECUTIVE){offsets}}}`},
 		{"costs", `{cohort{breakdown(trait:"city"){cohort{breakdown(trait:"country"){cohort{count}}}}}}`},
 	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
 		_, err := g.cost(admin, c[1])
+		runtime.ReadMemStats(&after)
+		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(16<<20), "%.150s", c[1])
 		require.ErrorContains(t, err, c[0], "%.150s", c[1])
 		require.Equal(t, fault.LimitExceeded, fault.CodeOf(err), "%.150s", c[1])
 	}

@@ -8,12 +8,11 @@ import (
 )
 
 const (
-	// DefaultUserRate is how many requests a second one user may keep making.
-	DefaultUserRate = 20
 	// BurstSeconds is how many seconds' worth of requests a user may make at once.
 	BurstSeconds = 10
-	// CostPerRequest is the cost that counts as one more request.
-	CostPerRequest = 5000
+	// CostPerRequest and QueryBytesPerRequest each count as one more request.
+	CostPerRequest       = 5000
+	QueryBytesPerRequest = 4 << 10
 	// A user who is forgotten has been quiet for longer than all of these, and starts afresh.
 	rememberedUsers = 1 << 15
 )

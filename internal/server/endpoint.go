@@ -64,6 +64,9 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	operation, status, response := e.answer(r, start)
 	e.metrics.observe(operation, response.Errors, time.Since(start))
 	writeResponse(w, r, status, response)
+	if status == http.StatusRequestEntityTooLarge {
+		discardBody(w, r)
+	}
 }
 
 // answer takes a request through the guards, cheapest first, and then executes it.
@@ -90,6 +93,9 @@ func (e *endpoint) answer(r *http.Request, now time.Time) (operation *ast.Operat
 	params, status, err := readParams(r)
 	if err != nil {
 		return refuse(status, err)
+	}
+	if err := e.throttle(caller, len(params.Query)/limits.QueryBytesPerRequest, now); err != nil {
+		return refuse(http.StatusTooManyRequests, err)
 	}
 	working, cancel := context.WithTimeout(ctx, e.Timeouts.Work)
 	defer cancel()

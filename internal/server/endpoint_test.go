@@ -139,7 +139,9 @@ func TestEachUserHasARateAndKeysHaveNone(t *testing.T) {
 	r := f.query(`{me{calendar(range:{lastDays:3660}){days{date status points}}}}`, "Authorization", ann)
 	f.requireError(r, http.StatusTooManyRequests, "LIMIT_EXCEEDED")
 	require.Equal(t, "1", r.Header().Get("Retry-After"))
-	require.Empty(t, f.query(`{me{id}}`, "Authorization", f.token("bob")).Errors)
+	long := `{me{id}}` + strings.Repeat(" ", 7*limits.QueryBytesPerRequest)
+	require.Empty(t, f.query(long, "Authorization", f.token("bob")).Errors)
+	f.requireError(f.query(long, "Authorization", f.token("bob")), http.StatusTooManyRequests, "LIMIT_EXCEEDED")
 	for range 3 * limits.BurstSeconds {
 		require.Empty(t, f.query(`{__typename}`).Errors)
 	}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -47,6 +48,8 @@ func writeResponse(w http.ResponseWriter, r *http.Request, status int, response 
 	switch status {
 	case http.StatusUnauthorized:
 		header.Set("WWW-Authenticate", "Bearer")
+	case http.StatusRequestEntityTooLarge:
+		header.Set("Connection", "close")
 	case http.StatusMethodNotAllowed:
 		header.Set("Allow", "GET, POST")
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
@@ -59,11 +62,20 @@ func writeResponse(w http.ResponseWriter, r *http.Request, status int, response 
 			opening = append(opening, `,"data":`...)
 		}
 	}
-	if length := len(opening) + len(response.Data) + len(dataCloses); length > bufferedBytes {
+	if length := len(opening) + len(response.Data) + len(dataCloses); length > bufferedBytes || status != http.StatusOK {
 		header["Content-Length"] = []string{strconv.Itoa(length)}
 	}
 	w.WriteHeader(status)
 	for _, part := range [...][]byte{opening, response.Data, dataCloses} {
 		_, _ = w.Write(part) // a client that has gone cannot be told
+	}
+}
+
+// discardBody reads on after a refusal has been sent. Many clients read nothing until they have
+// written everything, and would see a broken connection in place of the reason.
+func discardBody(w http.ResponseWriter, r *http.Request) {
+	const mostBytes = 256 << 20
+	if control := http.NewResponseController(w); control.EnableFullDuplex() == nil && control.Flush() == nil {
+		_, _ = io.CopyN(io.Discard, r.Body, mostBytes)
 	}
 }

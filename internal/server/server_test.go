@@ -7,11 +7,14 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"punchcard/internal/limits"
 	"punchcard/internal/server"
 	"punchcard/internal/testproc"
 )
@@ -89,6 +92,37 @@ func TestSlowClientsAndSlowWorkAreCutOff(t *testing.T) {
 	require.Empty(t, readAll(t, inHeaders))
 	require.Contains(t, readAll(t, inBody), "408 Request Timeout")
 	require.Contains(t, readAll(t, whole), "took too long")
+}
+
+func TestAClientThatWritesAHugeBodyFirstLearnsWhy(t *testing.T) {
+	address, stop := start(t, server.Config{}).listen()
+	defer stop()
+	const size = 32 << 20
+	connection := write(t, address, strings.Index(rawSignIn, "Content-Length"))
+	_, err := fmt.Fprintf(connection, "Content-Length: %d\r\n\r\n%s", size, make([]byte, size))
+	require.NoError(t, err)
+	require.Contains(t, readAll(t, connection), "LIMIT_EXCEEDED")
+}
+
+func TestCostlyOperationsTakeTurnsAndCheapOnesPass(t *testing.T) {
+	f := start(t, server.Config{Timeouts: server.Timeouts{Work: time.Second}})
+	arrived, release := make(chan struct{}, 3), make(chan struct{})
+	f.store.before = func(context.Context) error {
+		arrived <- struct{}{}
+		<-release
+		return errors.New("no need to answer")
+	}
+	costly := `{users(ids:[` + strings.Repeat("1 ", 100) + `]){calendar(range:{lastDays:3660}){days{date}}}}`
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer close(release)
+	for range server.CostAtOnce / limits.MaxCost {
+		running.Go(func() { f.query(costly) })
+		<-arrived
+	}
+	f.requireError(f.query(costly), http.StatusServiceUnavailable, "UNAVAILABLE")
+	require.Empty(t, arrived)
+	require.Empty(t, f.query(`{__typename}`).Errors)
 }
 
 func TestReadinessFollowsTheStore(t *testing.T) {

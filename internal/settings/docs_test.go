@@ -3,6 +3,7 @@ package settings
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,7 +36,7 @@ func requireEveryKey(t *testing.T, page string, documented map[string]any, path 
 	_, err := Parse("", []byte(unknown))
 	require.ErrorContains(t, err, "it may have "+names(documented)+", each")
 	for key, value := range documented {
-		below := append(path[:len(path):len(path)], key)
+		below := slices.Concat(path, []string{key})
 		if inner, isMap := value.(map[string]any); isMap {
 			requireEveryKey(t, page, inner, below)
 		} else {
