@@ -84,35 +84,41 @@ func Discard(ctx context.Context, s store.Store, queue string) (int, error) {
 	return revise(ctx, s, queue, func(m store.Message) (done, again []store.Message) { return []store.Message{m}, nil })
 }
 
+// decision says what becomes of a message. It returns nothing for one that stays as it is.
+type decision func(store.Message) (done, again []store.Message)
+
 // revise settles what decide makes of each message of a backlog. Doing so reorders a queue, so each
 // is read again until nothing in it changes.
-func revise(ctx context.Context, s store.Store, queue string, decide func(store.Message) (done, again []store.Message)) (total int, err error) {
+func revise(ctx context.Context, s store.Store, queue string, decide decision) (total int, err error) {
 	for name, shard := range parts(s, queue) {
-		for offset, changed := 0, false; ; {
-			page, err := s.Peek(ctx, name, shard, offset, lettersPerPage)
-			if err != nil {
+		for changed := -1; changed != 0; total += changed {
+			if changed, err = reviseOnce(ctx, s, name, shard, decide); err != nil {
 				return total, err
-			}
-			var done, again []store.Message
-			for _, m := range page {
-				d, a := decide(m)
-				done, again = append(done, d...), append(again, a...)
-			}
-			if n := len(done) + len(again); n > 0 {
-				if err := s.Settle(ctx, done, again); err != nil {
-					return total, err
-				}
-				total, changed = total+n, true
-			} else if len(page) == lettersPerPage {
-				offset += lettersPerPage
-			} else if changed {
-				offset, changed = 0, false
-			} else {
-				break
 			}
 		}
 	}
 	return total, nil
+}
+
+func reviseOnce(ctx context.Context, s store.Outbox, queue string, shard int, decide decision) (changed int, err error) {
+	for offset := 0; ; {
+		page, err := s.Peek(ctx, queue, shard, offset, lettersPerPage)
+		if err != nil || len(page) == 0 {
+			return changed, err
+		}
+		var done, again []store.Message
+		for _, m := range page {
+			d, a := decide(m)
+			done, again = append(done, d...), append(again, a...)
+		}
+		settled := len(done) + len(again)
+		if settled > 0 {
+			if err := s.Settle(ctx, done, again); err != nil {
+				return changed, err
+			}
+		}
+		changed, offset = changed+settled, offset+len(page)-settled
+	}
 }
 
 // parts yields the name and shard of each part of a backlog.

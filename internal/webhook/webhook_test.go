@@ -77,11 +77,11 @@ func (r *receiver) ids() (ids []string) {
 }
 
 func hooks(t *testing.T, list ...string) *settings.Settings {
-	text := "webhooks:"
+	text := []byte("webhooks:")
 	for _, hook := range list {
-		text += "\n- {secretEnv: HOOK_SECRET, url: " + hook + "}"
+		text = fmt.Appendf(text, "\n- {secretEnv: HOOK_SECRET, url: %s}", hook)
 	}
-	s, err := settings.Parse("test", []byte(text))
+	s, err := settings.Parse("test", text)
 	require.NoError(t, err)
 	return &s
 }
