@@ -156,7 +156,7 @@ func (a *Archive) locked(ctx context.Context, work func(transaction, marks, *pro
 }
 
 func (t transaction) lock(ctx context.Context) (p progress, err error) {
-	if _, err := t.ExecContext(ctx, t.limitIdling); err != nil {
+	if _, err := t.ExecContext(ctx, t.begin); err != nil {
 		return p, err
 	}
 	var format int

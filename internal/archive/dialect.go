@@ -23,8 +23,8 @@ type dialect struct {
 	placeholder func(n int) string
 	// keepFirst ends an INSERT whose rows may be there already.
 	keepFirst string
-	// limitIdling makes the database take the lock back from a server that stalls while it holds it.
-	limitIdling string
+	// begin starts each transaction. It makes the database take the lock back from a server that stalls.
+	begin string
 	// escape makes text fit for a column, and keeps different texts different.
 	escape, unescape *strings.Replacer
 }
@@ -66,7 +66,7 @@ var mysqlDialect = dialect{
 		"{instant}", "DATETIME(3)", "{options}", " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4"),
 	placeholder: func(int) string { return "?" },
 	keepFirst:   " ON DUPLICATE KEY UPDATE id = id",
-	limitIdling: "SET SESSION wait_timeout = 60",
+	begin:       "SET SESSION wait_timeout = 60",
 	escape:      strings.NewReplacer(),
 	unescape:    strings.NewReplacer(),
 }
@@ -76,7 +76,8 @@ var postgresDialect = dialect{
 	types:       strings.NewReplacer("{id}", `TEXT COLLATE "C"`, "{ascii}", "TEXT", "{instant}", "TIMESTAMPTZ(3)", "{options}", ""),
 	placeholder: func(n int) string { return "$" + strconv.Itoa(n) },
 	keepFirst:   " ON CONFLICT DO NOTHING",
-	limitIdling: "SET LOCAL idle_in_transaction_session_timeout = '60s'",
+	// Until a new table has been analyzed, the planner would read all of it for each batch.
+	begin: "SET LOCAL idle_in_transaction_session_timeout = '60s'; SET LOCAL enable_seqscan = off",
 	// PostgreSQL's text cannot hold NUL.
 	escape:   strings.NewReplacer("\x00", "␀0", "␀", "␀␀"),
 	unescape: strings.NewReplacer("␀0", "\x00", "␀␀", "␀"),
