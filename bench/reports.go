@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"punchcard/bench/figures"
 	"punchcard/bench/rig"
@@ -130,7 +131,7 @@ func (c *contest) against(ctx context.Context, q question, peerName string, peer
 	if err != nil {
 		return err
 	}
-	if _, err := client.Ask(fmt.Sprintf(stickinessQuery, span(c.crowd.Days))); err != nil {
+	if err := c.warmUp(ctx, client, q); err != nil {
 		return err
 	}
 	warm, theirs, err := race(q, q.ranges[1:], ours, peer)
@@ -143,6 +144,20 @@ func (c *contest) against(ctx context.Context, q question, peerName string, peer
 
 	return c.SaveProfile(ctx, server, q.name, func() error {
 		_, err := ours(q.ranges[c.signedIn%len(q.ranges)])
+		return err
+	})
+}
+
+// warmUp fills the day cache, and repeats the cold range for a second, since a new process pays a
+// page fault for all the memory that it touches.
+func (c *contest) warmUp(ctx context.Context, client *rig.Client, q question) error {
+	if _, err := client.Ask(fmt.Sprintf(stickinessQuery, span(c.crowd.Days))); err != nil {
+		return err
+	}
+	ctx, stop := context.WithTimeout(ctx, time.Second)
+	defer stop()
+	return rig.Repeat(ctx, func() error {
+		_, err := client.Ask(q.text(q.ranges[0]))
 		return err
 	})
 }
