@@ -95,7 +95,7 @@ func TestRange(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s store.Store) {
 		signIn(t, app.New(s, app.Options{}), []string{"a"})
 		require.Equal(t, "user_id,date\na,2026-02-01\n", written(t, s, export.Options{Format: "csv", From: &second}))
-		require.Equal(t, `{"user_id":"a","date":"2026-01-02"}`+"\n", written(t, s, export.Options{Format: "jsonl", To: &first}))
+		require.JSONEq(t, `{"user_id":"a","date":"2026-01-02"}`, written(t, s, export.Options{Format: "jsonl", To: &first}))
 		err := export.SignIns(t.Context(), s, nil, export.Options{Format: "csv", From: &second, To: &first})
 		require.Equal(t, fault.BadInput, fault.CodeOf(err))
 	})

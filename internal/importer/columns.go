@@ -21,7 +21,7 @@ var userNames = []*regexp.Regexp{
 
 var (
 	dateName    = regexp.MustCompile(`date|day|time|^ts$|^dt$|ed(at|on)$|epoch|日期|时间`)
-	measureName = regexp.MustCompile(`(amount|count|total|price|value|points|score|streak|users|signins|event|notes?)$`)
+	measureName = regexp.MustCompile(`(amount|count|total|price|value|points|score|streak|users|event|notes?)$`)
 )
 
 // plainName drops what differs between "User ID", "userId" and "user_id".

@@ -18,13 +18,13 @@ func describeUser(t *testing.T, im importer.Importer, id string) string {
 	t.Helper()
 	c := cardOf(t, im, id)
 	clock := c.Clock(im.Service.Rules)
-	description := fmt.Sprint(clock.Zone, " ", clock.StartHour, " ", c.Points)
+	words := []string{fmt.Sprint(clock.Zone, " ", clock.StartHour, " ", c.Points)}
 	traits, err := im.Service.Traits(t.Context(), c)
 	require.NoError(t, err)
 	for _, trait := range traits {
-		description += " " + trait.Key + "=" + *trait.Value
+		words = append(words, trait.Key+"="+*trait.Value)
 	}
-	return description
+	return strings.Join(words, " ")
 }
 
 func TestImportUsers(t *testing.T) {

@@ -121,7 +121,7 @@ func openUnpacked(r *bufio.Reader, options Options) (*Table, error) {
 	if startsWith(r, "PK\x03\x04") {
 		return openWorkbook(r, options.Sheet)
 	}
-	var unmarked encoding.Encoding = encoding.Nop
+	unmarked := encoding.Nop
 	if options.Encoding != "" {
 		var err error
 		if unmarked, err = htmlindex.Get(options.Encoding); err != nil {
