@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"punchcard/internal/app"
@@ -75,6 +76,8 @@ func (f *inputFlags) importFile(ctx context.Context, g *globals, path string, ru
 }
 
 func (f *inputFlags) summarize(ctx context.Context, g *globals, run func(importer.Importer) (*importer.Summary, error)) error {
+	// An import keeps little and drops much, so by default it would collect garbage all the time.
+	debug.SetGCPercent(300)
 	// A dry run leaves no new store behind.
 	if _, err := os.Stat(g.Store); f.DryRun && errors.Is(err, fs.ErrNotExist) && !strings.Contains(g.Store, "://") {
 		if g.Store, err = os.MkdirTemp("", "punchcard-"); err != nil {

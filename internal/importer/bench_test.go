@@ -18,7 +18,7 @@ import (
 // BenchmarkFile imports rows in order of date, as a log has them, so that no user's are together.
 func BenchmarkFile(b *testing.B) {
 	const rows, rowsPerUser = 5_000_000, 12
-	file, random := []byte("user_id,date\n"), rand.New(rand.NewPCG(1, 2))
+	file, random := append(make([]byte, 0, 20*rows), "user_id,date\n"...), rand.New(rand.NewPCG(1, 2))
 	for row := range rows {
 		file = append(strconv.AppendInt(file, random.Int64N(rows/rowsPerUser), 10), ',')
 		file = append((date.Of(2025, 1, 1) + date.Date(row*365/rows)).Append(file), '\n')

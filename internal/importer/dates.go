@@ -66,13 +66,22 @@ type dateReader struct {
 	// A file has few different dates and one way of writing times, so both are remembered.
 	dates    map[string]readings
 	lastTime timeLayout
+	lastCell string
+	lastDays readings
 }
 
 func newDateReader(clock date.Clock) *dateReader {
-	return &dateReader{clock: clock, dates: map[string]readings{}, lastTime: timeLayouts[0]}
+	return &dateReader{clock: clock, dates: map[string]readings{}, lastTime: timeLayouts[0], lastDays: unreadable}
 }
 
 func (r *dateReader) read(cell string) readings {
+	if cell != r.lastCell {
+		r.lastCell, r.lastDays = cell, r.readAnew(cell)
+	}
+	return r.lastDays
+}
+
+func (r *dateReader) readAnew(cell string) readings {
 	if days, known := r.dates[cell]; known {
 		return days
 	}

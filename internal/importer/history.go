@@ -45,21 +45,38 @@ func (h *history) record(id string, event int, day readings) {
 	h.add(id, row[:])
 }
 
-// activity is one user's days of each event.
-type activity []eventDays
+// activity is one user's days of each event. Most imports have one, which so needs no slice.
+type activity struct {
+	first  eventDays
+	others []eventDays
+}
 
 type eventDays struct {
 	event int
 	days  date.Set
 }
 
+func (a *activity) of(event int) *date.Set {
+	if a.first.event == event || a.first.days.Len() == 0 {
+		a.first.event = event
+		return &a.first.days
+	}
+	i := slices.IndexFunc(a.others, func(e eventDays) bool { return e.event == event })
+	if i < 0 {
+		i, a.others = len(a.others), append(a.others, eventDays{event: event})
+	}
+	return &a.others[i].days
+}
+
+func (a *activity) all(yield func(eventDays) bool) {
+	if yield(a.first) {
+		slices.Values(a.others)(yield)
+	}
+}
+
 func (h *history) fold(u *user[activity], row []byte) {
 	event := int(binary.LittleEndian.Uint16(row[4:]))
-	i := slices.IndexFunc(u.value, func(e eventDays) bool { return e.event == event })
-	if i < 0 {
-		i, u.value = len(u.value), append(u.value, eventDays{event: event})
-	}
-	u.value[i].days.Add(date.Date(binary.LittleEndian.Uint16(row[2*h.order:])))
+	u.value.of(event).Add(date.Date(binary.LittleEndian.Uint16(row[2*h.order:])))
 }
 
 // storable returns the days that history may hold.
@@ -100,7 +117,7 @@ func (im Importer) write(ctx context.Context, h *history, summary *Summary) erro
 		summary.Users, summary.Changed = summary.Users+len(users), summary.Changed+added
 		for _, u := range users {
 			summary.odd.look(u.id)
-			for _, e := range u.value {
+			for e := range u.value.all {
 				first, _ := e.days.First()
 				last, _ := e.days.Last()
 				span = date.Range{From: min(span.From, first), To: max(span.To, last)}
@@ -130,11 +147,11 @@ func (im Importer) addDays(ctx context.Context, users []user[activity], codes []
 	if im.DryRun {
 		return 0, nil
 	}
-	now, added := im.Service.Now(), make([]int, editsAtOnce)
+	now, added := im.Service.Now(), make([]int, min(len(users), editsAtOnce))
 	for batch := range slices.Chunk(users, editsAtOnce) {
 		edits := make([]checkin.Edit, len(batch))
-		for i, u := range batch {
-			edits[i] = checkin.Edit{ID: u.id, Change: func(c *card.Card) (bool, error) {
+		for i := range batch {
+			edits[i] = checkin.Edit{ID: batch[i].id, Change: func(c *card.Card) (bool, error) {
 				added[i] = batch[i].value.addTo(c, codes, im.Service.Rules, now)
 				return added[i] > 0, nil
 			}}
@@ -149,8 +166,8 @@ func (im Importer) addDays(ctx context.Context, users []user[activity], codes []
 	return total, nil
 }
 
-func (a activity) addTo(c *card.Card, codes []int, rules *card.Rules, now time.Time) (added int) {
-	for _, e := range a {
+func (a *activity) addTo(c *card.Card, codes []int, rules *card.Rules, now time.Time) (added int) {
+	for e := range a.all {
 		if e.event == signIns {
 			added += c.Import(e.days, rules, now)
 		} else {

@@ -16,7 +16,7 @@ import (
 )
 
 // editsAtOnce bounds the edits that wait in memory for their commits.
-const editsAtOnce = 8192
+const editsAtOnce = 1 << 16
 
 // Importer writes to the store of its Service.
 type Importer struct {

@@ -1,12 +1,15 @@
 package importer
 
 import (
+	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -102,15 +105,17 @@ func gather[T any](ctx context.Context, s *spill, bar progress.Bar, fold func(*u
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 8))
+	var lastSize atomic.Int64 // parts are of much the same size
 	for i := range s.parts {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			users, rows, err := gatherPart(s.file, &s.parts[i], fold)
+			users, rows, err := gatherPart(s.file, &s.parts[i], int(lastSize.Load()), fold)
 			if err != nil || len(users) == 0 {
 				return err
 			}
+			lastSize.Store(int64(len(users)))
 			defer bar.Add(rows)
 			return use(ctx, users)
 		})
@@ -118,8 +123,9 @@ func gather[T any](ctx context.Context, s *spill, bar progress.Bar, fold func(*u
 	return group.Wait()
 }
 
-func gatherPart[T any](file *os.File, p *part, fold func(*user[T], []byte)) (users []user[T], rows int, err error) {
-	places, place := map[string]int{}, 0
+func gatherPart[T any](file *os.File, p *part, expected int, fold func(*user[T], []byte)) (users []user[T], rows int, err error) {
+	users = make([]user[T], 0, expected+expected/16)
+	places, place := make(map[string]int, cap(users)), 0
 	foldAll := func(data []byte) {
 		for r := (wire.Reader{Rest: data}); r.More(); rows++ {
 			if id := r.Bytes(); len(users) == 0 || users[place].id != string(id) {
@@ -142,6 +148,30 @@ func gatherPart[T any](file *os.File, p *part, fold func(*user[T], []byte)) (use
 		foldAll(buffer)
 	}
 	foldAll(p.tail)
-	slices.SortFunc(users, func(a, b user[T]) int { return strings.Compare(a.id, b.id) })
-	return users, rows, nil
+	return sortedByID(users), rows, nil
+}
+
+// sortedByID sorts small keys that hold the start of each id, so that it seldom follows a pointer.
+func sortedByID[T any](users []user[T]) []user[T] {
+	type key struct {
+		start uint64
+		place int
+	}
+	keys := make([]key, len(users))
+	for place := range users {
+		var start [8]byte
+		copy(start[:], users[place].id)
+		keys[place] = key{binary.BigEndian.Uint64(start[:]), place}
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return strings.Compare(users[a.place].id, users[b.place].id)
+	})
+	sorted := make([]user[T], len(users))
+	for i, key := range keys {
+		sorted[i] = users[key.place]
+	}
+	return sorted
 }
