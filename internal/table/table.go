@@ -5,11 +5,9 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding"
@@ -75,10 +73,11 @@ type Table struct {
 	// Head holds the first rows, which Next returns as well.
 	Head []Row
 
-	source  source
-	closer  io.Closer
-	unread  []Row
-	headErr error
+	source source
+	closer io.Closer
+	batch  *batch
+	unread []Row
+	ahead  *readAhead
 }
 
 // Open tells a file's format from its content, and reads its head.
@@ -87,16 +86,11 @@ func Open(r io.Reader, options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	for len(t.Head) < headRows && t.headErr == nil {
-		var row Row
-		if row, t.headErr = t.nextFilled(); t.headErr == nil {
-			t.Head = append(t.Head, Row{row.Line, slices.Clone(row.Cells)})
-		}
+	t.batch = new(batch).fill(t.source, headRows)
+	if t.batch.err != nil && !errors.Is(t.batch.err, io.EOF) {
+		return nil, errors.Join(t.batch.err, t.Close())
 	}
-	t.unread = t.Head
-	if t.headErr != nil && !errors.Is(t.headErr, io.EOF) {
-		return nil, errors.Join(t.headErr, t.Close())
-	}
+	t.Head, t.unread, t.batch = t.batch.rows, t.batch.rows, &batch{keys: t.batch.keys, err: t.batch.err}
 	return t, nil
 }
 
@@ -160,39 +154,37 @@ func badLine(line int, format string, args ...any) error {
 	return fault.New(fault.BadInput, "line %d: "+format, append([]any{line}, args...)...)
 }
 
-// Next returns the next row, or io.EOF. The next call may overwrite its Cells, but not their text.
+// Next returns the next row, or io.EOF. A later call may overwrite its Cells, but not their text.
 func (t *Table) Next() (Row, error) {
-	if len(t.unread) > 0 {
-		row := t.unread[0]
-		t.unread = t.unread[1:]
-		return row, nil
-	}
-	if t.headErr != nil {
-		return Row{}, t.headErr
-	}
-	return t.nextFilled()
-}
-
-func (t *Table) nextFilled() (Row, error) {
-	for {
-		if row, err := t.source.next(); err != nil || cmp.Or(row.Cells...) != "" {
-			return row, err
+	for len(t.unread) == 0 {
+		if t.batch.err != nil {
+			return Row{}, t.batch.err
 		}
+		if t.ahead == nil {
+			t.ahead = startReadAhead(t.source)
+		}
+		t.batch = t.ahead.swap(t.batch)
+		t.unread = t.batch.rows
 	}
+	row := t.unread[0]
+	t.unread = t.unread[1:]
+	return row, nil
 }
 
 // Keys returns the names of the columns of JSON Lines. A later row may add to them.
-func (t *Table) Keys() []string {
-	if objects, ok := t.source.(*objects); ok {
-		return objects.keys
-	}
-	return nil
-}
+func (t *Table) Keys() []string { return t.batch.keys }
 
-// Close removes any temporary files. It does not close the reader given to Open.
+// Close removes any temporary files. It does not close the reader given to Open, of which a last
+// read may still be under way.
 func (t *Table) Close() error {
+	if t.ahead != nil {
+		close(t.ahead.empty)
+	}
 	if t.closer == nil {
 		return nil
+	}
+	if t.ahead != nil {
+		<-t.ahead.done
 	}
 	return t.closer.Close()
 }
