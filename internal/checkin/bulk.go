@@ -13,7 +13,11 @@ import (
 )
 
 // A commit of this many users takes a few milliseconds, so sign-ins pass between them.
-const usersPerCommit = 1024
+// New users cost a store far less each.
+const (
+	usersPerCommit     = 1024
+	newcomersPerCommit = 4096
+)
 
 // Edit is a change to one user's card, which comes with its ledger.
 type Edit struct {
@@ -38,14 +42,7 @@ func (s *Service) Apply(ctx context.Context, edits []Edit) error {
 	// Many small commits at once share round trips; large ones would only queue ahead of sign-ins.
 	group.SetLimit(max(2, 2*usersPerCommit*len(shards)/max(1, len(edits))))
 	for shard, edits := range shards {
-		group.Go(func() error {
-			for batch := range slices.Chunk(onePerUser(edits), usersPerCommit) {
-				if err := s.applyBatch(ctx, shard, batch); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		group.Go(func() error { return s.applyShard(ctx, shard, onePerUser(edits)) })
 	}
 	return group.Wait()
 }
@@ -73,19 +70,48 @@ func onePerUser(edits []Edit) []Edit {
 	return joined
 }
 
-func (s *Service) applyBatch(ctx context.Context, shard int, edits []Edit) error {
+// applyShard guesses, after a batch of only new users, that the next are new too, and does not read
+// them. The store refuses a wrong guess as it does any stale read.
+func (s *Service) applyShard(ctx context.Context, shard int, edits []Edit) (err error) {
+	for allNew := false; len(edits) > 0 && err == nil; {
+		size := min(len(edits), usersPerCommit)
+		if allNew {
+			size = min(len(edits), newcomersPerCommit)
+			if allNew, err = s.insert(ctx, shard, edits[:size]); !allNew {
+				continue
+			}
+		} else {
+			allNew, err = s.applyBatch(ctx, shard, edits[:size])
+		}
+		edits = edits[size:]
+	}
+	return err
+}
+
+// insert commits all of the edits as new users, or reports that they must be read first.
+func (s *Service) insert(ctx context.Context, shard int, edits []Edit) (bool, error) {
+	writes, refusal := s.change(edits, make([]store.Record, len(edits)))
+	if refusal == nil && len(writes) == len(edits) {
+		if err := s.Store.Commit(ctx, shard, writes); !errors.Is(err, store.ErrConflict) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+func (s *Service) applyBatch(ctx context.Context, shard int, edits []Edit) (allNew bool, err error) {
 	for {
 		writes, err := s.plan(ctx, edits)
 		if err == nil && len(writes) > 0 {
 			err = s.Store.Commit(ctx, shard, writes)
 		}
 		if !errors.Is(err, store.ErrConflict) {
-			return err
+			return len(writes) == len(edits) && !slices.ContainsFunc(writes, func(w store.Write) bool { return !w.IsNew() }), err
 		}
 		// Halving keeps one busy user from holding up a whole batch for ever.
 		if half := len(edits) / 2; half > 0 {
-			if err := s.applyBatch(ctx, shard, edits[:half]); err != nil {
-				return err
+			if _, err := s.applyBatch(ctx, shard, edits[:half]); err != nil {
+				return false, err
 			}
 			edits = edits[half:]
 		}
@@ -101,6 +127,14 @@ func (s *Service) plan(ctx context.Context, edits []Edit) ([]store.Write, error)
 	if err != nil {
 		return nil, err
 	}
+	writes, err := s.change(edits, records)
+	if err == nil && len(writes) < len(edits) {
+		err = s.confirm(ctx, ids, records)
+	}
+	return writes, err
+}
+
+func (s *Service) change(edits []Edit, records []store.Record) ([]store.Write, error) {
 	now := s.Now()
 	writes := make([]store.Write, 0, len(edits))
 	for i, edit := range edits {
@@ -117,8 +151,5 @@ func (s *Service) plan(ctx context.Context, edits []Edit) ([]store.Write, error)
 			writes = append(writes, s.write(records[i], before, after, now))
 		}
 	}
-	if len(writes) < len(edits) {
-		err = s.confirm(ctx, ids, records)
-	}
-	return writes, err
+	return writes, nil
 }

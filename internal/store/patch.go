@@ -13,12 +13,19 @@ type Patch struct {
 func Patches(writes []Write) []Patch {
 	var patches []Patch
 	places := map[BitmapID]int{}
+	// A large commit asks for the same few hundred bitmaps again and again.
+	var recent [1024]uint16
 	patch := func(id BitmapID) *Patch {
+		hint := &recent[id%BitmapID(len(recent))]
+		if int(*hint) < len(patches) && patches[*hint].Bitmap == id {
+			return &patches[*hint]
+		}
 		place, ok := places[id]
 		if !ok {
 			place, places[id] = len(patches), len(patches)
-			patches = append(patches, Patch{Bitmap: id})
+			patches = append(patches, Patch{Bitmap: id, Set: make([]int32, 0, len(writes)/32)})
 		}
+		*hint = uint16(place)
 		return &patches[place]
 	}
 	for i := range writes {

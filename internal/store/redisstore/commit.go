@@ -13,14 +13,15 @@ func (s *Store) Commit(ctx context.Context, shard int, writes []store.Write) err
 	if err := ctx.Err(); err != nil {
 		return store.Failed(err)
 	}
-	r := s.newRequest(shard, 6)
+	r := s.newRequest(shard, 7)
 	r.body = slices.Grow(r.body, 256*len(writes))
-	r.list(len(writes))
+	r.list(7 * len(writes))
 	for i := range writes {
 		r.write(&writes[i])
 	}
 	changes := r.bits(writes)
-	r.offers(writes).bytes(changes).bytes(newMark())
+	mark := newMark()
+	r.offers(writes).bytes(changes).bytes(mark).bytes(s.fillings[shard].Load().claim(writes))
 
 	var err error
 	switch call := []*request{&r}; {
@@ -34,7 +35,37 @@ func (s *Store) Commit(ctx context.Context, shard int, writes []store.Write) err
 	if err == nil && integer(r.reply) == 0 {
 		return store.ErrConflict
 	}
+	if err == nil && integer(r.reply) == filledAlone {
+		s.fillings[shard].Store(&filling{mark, writes[len(writes)-1].ID})
+	}
 	return err
+}
+
+// filling is a run of large commits that began on an empty shard and added users in order of id, as
+// a first import does. While nobody else adds one, a later id is new without being looked up.
+type filling struct {
+	mark   []byte
+	lastID string
+}
+
+// filledAlone is the reply to a commit that began or continued a filling.
+const filledAlone = 2
+
+// claim returns the mark of the commit that the writes continue, a mark of no commit if they could
+// only begin a filling, or nil.
+func (f *filling) claim(writes []store.Write) []byte {
+	if len(writes) <= store.MaxLoggedWrites {
+		return nil
+	}
+	for i := range writes {
+		if !writes[i].IsNew() || writes[i].Erases() || i > 0 && writes[i].ID <= writes[i-1].ID {
+			return nil
+		}
+	}
+	if f == nil || writes[0].ID <= f.lastID {
+		return markEntry(0)
+	}
+	return f.mark
 }
 
 func (r *request) write(w *store.Write) {
@@ -42,12 +73,14 @@ func (r *request) write(w *store.Write) {
 	if w.IsNew() {
 		ordinal = -1
 	}
-	r.list(6 + min(1, len(w.Messages))).text(w.ID).bytes(hash[:]).int(ordinal).bytes(w.Was).bytes(w.Card).bytes(w.Ledger)
-	if len(w.Messages) > 0 {
-		r.list(len(w.Messages))
-		for _, m := range w.Messages {
-			r.message(m)
-		}
+	r.text(w.ID).bytes(hash[:]).int(ordinal).bytes(w.Was).bytes(w.Card).bytes(w.Ledger)
+	if len(w.Messages) == 0 {
+		r.int(0)
+		return
+	}
+	r.list(len(w.Messages))
+	for _, m := range w.Messages {
+		r.message(m)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"punchcard/internal/batch"
 	"punchcard/internal/store"
@@ -19,6 +20,7 @@ type Store struct {
 	prefixes []string
 	guards   [][]string
 	lanes    []lane
+	fillings []atomic.Pointer[filling]
 }
 
 // lane lets the concurrent small reads, and commits, of its shards share a script call.
@@ -83,6 +85,7 @@ func (s *Store) layOut(shards int) {
 			return s.run(context.Background(), script, slices.Concat(calls...))
 		})
 	}
+	s.fillings = make([]atomic.Pointer[filling], shards)
 	for shard := range shards {
 		prefix := shardPrefix(shard, shards)
 		s.prefixes, s.guards = append(s.prefixes, prefix), append(s.guards, guardKeys(prefix))

@@ -1,18 +1,26 @@
 -- ARGV[2] is the key of this call's receipt.
--- Request: {p, writes, bits, masks, offers, changes, mark}, where
---   writes   {id, hash, ordinal or -1, card as read, card, ledger, messages}
+-- Request: {p, writes, bits, masks, offers, changes, mark, claim}, where
+--   writes   id, hash, ordinal or -1, card as read, card, ledger, messages or 0, ... in one list,
+--            since a table for each would cost more than all that is done with it
 --   bits     name, bitmap id, write, value, ... for single bits
 --   masks    name, bitmap id, byte offset or -1 for that of the first new ordinal, bytes, ...
 --   offers   board, write, score, ...
 --   changes  what to log, or '' to log each of bits
--- Reply: 1, or 0 for a conflict.
+--   claim    '', or the mark of a commit after which none of these new users was in the shard
+-- Reply: 1, or 2 if the claim held or the shard was empty, or 0 for a conflict.
 
-local function unchanged(p, size, write)
-  if write[3] >= 0 then return cardAt(p, write[3]) == write[4] end
-  return write[5] == '' or not findOrdinal(p, size, write[1], write[2])
+local FIELDS = 7
+
+local function unchanged(p, size, id, hash, ordinal, was, card)
+  if ordinal >= 0 then return cardAt(p, ordinal) == was end
+  return card == '' or not findOrdinal(p, size, id, hash)
 end
 
-local function appendCards(p, size, cards)
+local function ordinalOf(writes, write)
+  return writes[(write - 1) * FIELDS + 3]
+end
+
+local function appendCards(p, size, cards, mark)
   local from = 1
   while from <= #cards do
     local key, index = page(p, 'cards:', size + from - 1)
@@ -20,7 +28,7 @@ local function appendCards(p, size, cards)
     call('RPUSH', key, unpack(cards, from, to))
     from = to + 1
   end
-  call('HSET', p .. 'shard', 'size', size + #cards)
+  call('HSET', p .. 'shard', 'size', size + #cards, 'adder', mark)
 end
 
 local function setLedger(p, ordinal, ledger)
@@ -42,45 +50,46 @@ local function erase(p, ordinal, id, hash)
 end
 
 -- Stores the records, and leaves each write's ordinal in it. Returns the first new ordinal.
-local function putRecords(p, size, writes, aligned)
-  local added, first = {}, nil
-  for _, write in ipairs(writes) do
-    local id, hash, ordinal, _, card, ledger, messages = unpack(write)
+local function putRecords(p, size, writes, aligned, mark)
+  local added, free, first = {}, size, nil
+  for i = 1, #writes, FIELDS do
+    local id, hash, ordinal, _, card, ledger, messages = unpack(writes, i, i + FIELDS - 1)
     if ordinal >= 0 then
       local key, index = page(p, 'cards:', ordinal)
       call('LSET', key, index, card)
       if card == '' then erase(p, ordinal, id, hash) end
     else
       -- Masks are whole bytes, so their users start on one; the ordinals before are retired unused.
-      while aligned and not first and (size + #added) % 8 ~= 0 do added[#added + 1] = '' end
-      ordinal = size + #added
-      first, write[3], added[#added + 1] = first or ordinal, ordinal, card
+      while aligned and not first and free % 8 ~= 0 do added[free - size + 1], free = '', free + 1 end
+      ordinal, free = free, free + 1
+      first, writes[i + 2], added[free - size] = first or ordinal, ordinal, card
       if card ~= '' then call('HSET', bucket(p, hash, levelOf(ordinal)), id, ordinal) end
     end
     if ledger ~= '' then setLedger(p, ordinal, ledger) end
-    if messages then
+    if messages ~= 0 then
       for _, message in ipairs(messages) do
         enqueue(p, ordinal, ticketOf(call('HINCRBY', p .. 'shard', 'seq', 1), ordinal), unpack(message))
       end
     end
   end
-  if first then appendCards(p, size, added) end
+  if first then appendCards(p, size, added, mark) end
   return first
 end
 
 local function commit(request)
-  local p, writes, bits, masks, offers, changes, mark = unpack(request)
-  local shard = call('HMGET', p .. 'shard', 'size', 'gate0', 'gate1', 'gate2', 'gate3', 'gate4')
+  local p, writes, bits, masks, offers, changes, mark, claim = unpack(request)
+  local shard = call('HMGET', p .. 'shard', 'size', 'gate0', 'gate1', 'gate2', 'gate3', 'gate4', 'adder')
   local size = tonumber(shard[1])
   if not size then return -1 end
-  for _, write in ipairs(writes) do
-    if not unchanged(p, size, write) then return 0 end
+  local allNew = claim ~= '' and (size == 0 or claim == shard[7])
+  for i = 1, allNew and 0 or #writes, FIELDS do
+    if not unchanged(p, size, unpack(writes, i, i + 4)) then return 0 end
   end
 
-  local first = putRecords(p, size, writes, #masks > 0)
+  local first = putRecords(p, size, writes, #masks > 0, mark)
   local logged = {changes}
   for i = 1, #bits, 4 do
-    local ordinal = writes[bits[i + 2]][3]
+    local ordinal = ordinalOf(writes, bits[i + 2])
     setBit(p, bits[i], bits[i + 1], ordinal, bits[i + 3])
     if changes == '' then
       logged[#logged + 1] = struct.pack('<I4I4B', bits[i + 1], ordinal, bits[i + 3] == '1' and BIT_SET or BIT_CLEARED)
@@ -94,9 +103,9 @@ local function commit(request)
   for i = 1, #offers, 3 do
     local board, score = offers[i], offers[i + 2]
     local gate = tonumber(shard[board + 2]) or 0
-    if score > gate then shard[board + 2] = admit(p, board, gate, writes[offers[i + 1]][3], score) end
+    if score > gate then shard[board + 2] = admit(p, board, gate, ordinalOf(writes, offers[i + 1]), score) end
   end
-  return 1
+  return allNew and 2 or 1
 end
 
 -- A call that is sent again, because its reply was lost, reports what it did the first time. It
