@@ -105,6 +105,7 @@ func (p part) size() int {
 type users interface {
 	ordinals.Source
 	Count() int
+	Words() int
 }
 
 // count returns the number of members among the users.

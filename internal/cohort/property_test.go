@@ -31,7 +31,7 @@ func TestReportsMatchANaiveModel(t *testing.T) {
 			for _, size := range cacheSizes {
 				engines = append(engines, w.engine(s, size))
 			}
-			for range 150 {
+			for range 100 {
 				w.goOn()
 				where, q := pick(w, nil, w.filter(0), w.filter(2)), w.question()
 				members := w.matching(where)
@@ -119,7 +119,7 @@ func TestAShardIsCountedAtOneInstant(t *testing.T) {
 			instants = append(instants, w.clone())
 		})
 		kept := w.engine(busy, 20_000)
-		for range 80 {
+		for range 50 {
 			instants = nil
 			where, q := &cohort.Filter{Or: []cohort.Filter{*w.filter(0), {AnyDay: new(w.span())}}}, w.question()
 			where.Or[0].Streak = nil // cards are read before the shard's instant

@@ -79,11 +79,14 @@ func (p *retentionPlan) countReturns(shard part, block []entrants) {
 		}
 		for i := range block {
 			e := &block[i]
+			if e.row > period {
+				break
+			}
 			cell, ok := p.cellAt(period - e.row)
 			if !ok {
 				continue
 			}
-			if !shard.Going() {
+			if !shard.GoingAfter(e.users.Words()) {
 				return
 			}
 			if active == nil {

@@ -65,9 +65,12 @@ func (v *View) Room() int { return min(max(v.fitting(roomBytes), minRoom), maxRo
 func (v *View) fitting(bytes int) int { return bytes / (8*v.width + 1) }
 
 // Going accounts for one operation on a buffer, and reports whether the job should go on.
-func (v *View) Going() bool {
+func (v *View) Going() bool { return v.GoingAfter(v.width) }
+
+// GoingAfter is Going for an operation on that many words.
+func (v *View) GoingAfter(words int) bool {
 	if v.err == nil {
-		v.err = v.Spend(v.ctx, v.width)
+		v.err = v.Spend(v.ctx, words)
 	}
 	return v.err == nil
 }

@@ -9,17 +9,28 @@ import (
 	"github.com/kelindar/bitmap"
 )
 
-// Buffer is a dense set of a fixed width, changed in place. Ordinals past its width are ignored.
-// Each change returns the buffer.
+// Buffer is a dense set that is changed in place. Each change returns the buffer.
+//
+// Its words end where its ordinals may, and its memory past them is zero. Ordinals follow arrival,
+// so the sets of earlier days are short, and are quicker to work on.
 type Buffer struct {
 	words
-	// counter shares the memory of a wide buffer; see newBuffer.
-	counter *roaring.Bitmap
+	// width is the most words that it holds. Ordinals past them are ignored.
+	width int
+	// containers share the memory of a wide buffer; see newBuffer.
+	containers []*roaring.Bitmap
+}
+
+// resize drops the ordinals past that many words, or makes room up to them.
+func (b *Buffer) resize(length int) {
+	length = min(length, b.width)
+	clear(b.bits[min(length, len(b.bits)):])
+	b.bits = b.bits[:length]
 }
 
 // Clear empties the buffer.
 func (b *Buffer) Clear() *Buffer {
-	clear(b.bits)
+	b.resize(0)
 	return b
 }
 
@@ -29,18 +40,20 @@ func (b *Buffer) Copy(from Source) *Buffer {
 	if !w.dense {
 		return b.Clear().Or(from)
 	}
-	clear(b.bits[copy(b.bits, w.bits):])
+	b.resize(len(w.bits))
+	copy(b.bits, w.bits)
 	return b
 }
 
 // Or adds the ordinals of other.
 func (b *Buffer) Or(other Source) *Buffer {
 	w := other.layout()
+	b.resize(max(len(b.bits), w.Width()))
 	if dst, src := b.overlap(w); len(src) > 0 {
 		dst.Or(src)
 	}
-	for n, word := range w.within(len(b.bits)) {
-		b.bits[n] |= word
+	for i, n := range w.below(len(b.bits)) {
+		b.bits[n] |= w.bits[i]
 	}
 	return b
 }
@@ -51,8 +64,8 @@ func (b *Buffer) AndNot(other Source) *Buffer {
 	if dst, src := b.overlap(w); len(src) > 0 {
 		dst.AndNot(src)
 	}
-	for n, word := range w.within(len(b.bits)) {
-		b.bits[n] &^= word
+	for i, n := range w.below(len(b.bits)) {
+		b.bits[n] &^= w.bits[i]
 	}
 	return b
 }
@@ -63,16 +76,17 @@ func (b *Buffer) And(other Source) *Buffer {
 	dst, src := b.overlap(w)
 	dst.And(src)
 	done := len(src)
-	for n, word := range w.within(len(b.bits)) {
+	for i, n := range w.below(len(b.bits)) {
 		clear(b.bits[done:n])
-		b.bits[n] &= word
+		b.bits[n] &= w.bits[i]
 		done = int(n) + 1
 	}
-	clear(b.bits[done:])
+	b.resize(done)
 	return b
 }
 
 func (b *Buffer) xor(other *Buffer) {
+	b.resize(max(len(b.bits), len(other.bits)))
 	if dst, src := b.overlap(&other.words); len(src) > 0 {
 		dst.Xor(src)
 	}
@@ -104,30 +118,4 @@ func (b *Buffer) From(first uint32) iter.Seq[uint32] {
 			}
 		}
 	}
-}
-
-// CountBoth returns the number of ordinals that are in both sets. It is fastest for two Buffers, or
-// if either is a sparse Set.
-func CountBoth(a, b Source) int {
-	if x, ok := a.(*Buffer); ok && x.counter != nil {
-		if y, ok := b.(*Buffer); ok && y.counter != nil {
-			return int(x.counter.AndCardinality(y.counter))
-		}
-	}
-	x, y, count := a.layout(), b.layout(), 0
-	if x.dense && y.dense {
-		n := min(len(x.bits), len(y.bits))
-		others := y.bits[:n]
-		for i, word := range x.bits[:n] {
-			count += bits.OnesCount64(word & others[i])
-		}
-		return count
-	}
-	if x.dense || !y.dense && len(y.at) < len(x.at) {
-		x, y = y, x
-	}
-	for i, n := range x.at {
-		count += bits.OnesCount64(x.bits[i] & y.word(n))
-	}
-	return count
 }

@@ -34,8 +34,8 @@ func (p *Pool) Take() *Buffer {
 	}
 	b := p.buffers[p.lent]
 	p.lent++
-	clear(b.bits[min(p.width, len(b.bits)):]) // the counter sees the padding too
-	b.bits = b.bits[:p.width]
+	b.width = p.width
+	b.resize(len(b.bits))
 	return b
 }
 
@@ -52,13 +52,13 @@ func capacity(width int) int {
 	return (width + containerWords - 1) / containerWords * containerWords
 }
 
-// newBuffer lays a roaring bitmap over the words, for the sake of its vector code for
-// AndCardinality. Full words make every container a plain bitmap that shares their memory; left to
+// newBuffer lays roaring bitmaps over the words, for the sake of their vector code for
+// AndCardinality. Full words make each a plain bitmap container that shares their memory; left to
 // itself, roaring keeps a thin container as an array, which is many times slower to intersect.
 func newBuffer(capacity int) *Buffer {
 	b := &Buffer{words: words{bits: slices.Repeat([]uint64{math.MaxUint64}, capacity), dense: true}}
-	if capacity%containerWords == 0 {
-		b.counter = roaring.FromDense(b.bits, false)
+	for container := range slices.Chunk(b.bits, containerWords) {
+		b.containers = append(b.containers, roaring.FromDense(container, false))
 	}
-	return b
+	return b.Clear()
 }

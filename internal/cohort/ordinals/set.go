@@ -4,7 +4,6 @@ package ordinals
 
 import (
 	"encoding/binary"
-	"iter"
 	"math/bits"
 	"slices"
 )
@@ -38,6 +37,26 @@ func (w *words) word(n uint32) uint64 {
 
 // Has reports whether the ordinal is in the set.
 func (w *words) Has(ordinal uint32) bool { return w.word(ordinal/64)>>(ordinal%64)&1 != 0 }
+
+// Width returns the number of words that a Buffer needs to hold the set.
+func (w *words) Width() int {
+	if len(w.at) == 0 {
+		return len(w.bits)
+	}
+	return int(w.at[len(w.at)-1]) + 1
+}
+
+// Words returns the number of words that an operation with the set goes through.
+func (w *words) Words() int { return len(w.bits) }
+
+// below returns the numbers of a sparse set's words that are less than width.
+func (w *words) below(width int) []uint32 {
+	if len(w.at) == 0 || w.Width() <= width {
+		return w.at
+	}
+	end, _ := slices.BinarySearch(w.at, uint32(width))
+	return w.at[:end]
+}
 
 // Set is a set of ordinals in the smaller of two forms. The zero value is empty.
 type Set struct {
@@ -93,14 +112,6 @@ func (s *Set) Bytes() int { return 8*cap(s.bits) + 4*cap(s.at) }
 // Sparse reports whether the set is so thin that counting through it beats counting whole Buffers.
 func (s *Set) Sparse() bool { return !s.dense }
 
-// Width returns the number of words that a Buffer needs to hold the set.
-func (s *Set) Width() int {
-	if s.dense || len(s.at) == 0 {
-		return len(s.bits)
-	}
-	return int(s.at[len(s.at)-1]) + 1
-}
-
 // Put adds the ordinal to the set, or else removes it.
 func (s *Set) Put(ordinal uint32, member bool) {
 	if s.Has(ordinal) == member {
@@ -126,8 +137,11 @@ func (s *Set) place(n uint32) int {
 			s.bits, s.at = slices.Insert(s.bits, i, 0), slices.Insert(s.at, i, n)
 			return i
 		}
-		dense := Buffer{words: words{bits: make([]uint64, s.Width()), dense: true}}
-		s.words = dense.Or(s).words
+		dense := make([]uint64, s.Width())
+		for i, n := range s.at {
+			dense[n] = s.bits[i]
+		}
+		s.words = words{bits: dense, dense: true}
 	}
 	s.bits = append(s.bits, make([]uint64, max(0, int(n)+1-len(s.bits)))...)
 	return int(n)
@@ -141,15 +155,4 @@ func (s *Set) Among(mask *Buffer) *Set {
 		both.count += bits.OnesCount64(both.bits[i])
 	}
 	return both
-}
-
-// within yields the number and bits of each of a sparse set's words below width.
-func (w *words) within(width int) iter.Seq2[uint32, uint64] {
-	return func(yield func(uint32, uint64) bool) {
-		for i, n := range w.at {
-			if int(n) >= width || !yield(n, w.bits[i]) {
-				return
-			}
-		}
-	}
 }
