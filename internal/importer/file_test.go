@@ -236,7 +236,8 @@ func TestRowsSurviveTheTemporaryFile(t *testing.T) {
 	var file strings.Builder
 	want := map[string]bool{}
 	for row := range 150_000 {
-		line := fmt.Sprintf("%0120d %s", row*7919%5003, date.Of(2026, 1, 1)+date.Date(row%13))
+		user := max(0, row*7919%5003-2500) // half of the rows are one user's, to make one part large
+		line := fmt.Sprintf("%0120d %s", user, date.Of(2026, 1, 1)+date.Date(row/2000))
 		file.WriteString(line + "\n")
 		want[line] = true
 	}

@@ -74,9 +74,9 @@ func (a *activity) all(yield func(eventDays) bool) {
 	}
 }
 
-func (h *history) fold(u *user[activity], row []byte) {
+func (h *history) fold(a *activity, row []byte) {
 	event := int(binary.LittleEndian.Uint16(row[4:]))
-	u.value.of(event).Add(date.Date(binary.LittleEndian.Uint16(row[2*h.order:])))
+	a.of(event).Add(date.Date(binary.LittleEndian.Uint16(row[2*h.order:])))
 }
 
 // storable returns the days that history may hold.

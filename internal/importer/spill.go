@@ -1,19 +1,11 @@
 package importer
 
 import (
-	"cmp"
-	"context"
-	"encoding/binary"
 	"fmt"
+	"iter"
 	"os"
-	"runtime"
 	"slices"
-	"strings"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"punchcard/internal/progress"
 	"punchcard/internal/store"
 	"punchcard/internal/wire"
 )
@@ -23,6 +15,7 @@ const (
 	minParts = 64
 	// spillMemory is how much of the rows stays in memory. A small import never touches the disk.
 	spillMemory = 16 << 20
+	chunkBytes  = 8 << 20
 )
 
 // spill sets rows aside in parts. All of a user's rows are in one part, and all of a part's users
@@ -76,6 +69,24 @@ func (s *spill) flush(p *part) (err error) {
 	return err
 }
 
+// chunks yields a part's rows, up to about chunkBytes at a time, in a buffer that it reuses.
+func (s *spill) chunks(p *part) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		chunk := make([]byte, 0, min(chunkBytes, (len(p.blocks)+1)*spillMemory/len(s.parts), len(p.tail)+int(s.size)))
+		for _, b := range p.blocks {
+			start := len(chunk)
+			chunk = slices.Grow(chunk, b.size)[:start+b.size]
+			if _, err := s.file.ReadAt(chunk[start:], b.offset); err != nil || len(chunk)+b.size > chunkBytes {
+				if !yield(chunk, spillFailed(err)) || err != nil {
+					return
+				}
+				chunk = chunk[:0]
+			}
+		}
+		yield(append(chunk, p.tail...), nil)
+	}
+}
+
 func spillFailed(err error) error {
 	if err == nil {
 		return nil
@@ -88,90 +99,4 @@ func (s *spill) discard() {
 		_ = s.file.Close()
 		_ = os.Remove(s.file.Name())
 	}
-}
-
-// user is what was made of one user's rows.
-type user[T any] struct {
-	id    string
-	value T
-}
-
-// gather folds each user's rows, in the order they were added, and passes each part's users to use
-// in order of id. It works on a few parts at once, so that the store is never idle.
-func gather[T any](ctx context.Context, s *spill, bar progress.Bar, fold func(*user[T], []byte), use func(context.Context, []user[T]) error) error {
-	defer bar.Done()
-	if s.err != nil {
-		return s.err
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 8))
-	var lastSize atomic.Int64 // parts are of much the same size
-	for i := range s.parts {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			users, rows, err := gatherPart(s.file, &s.parts[i], int(lastSize.Load()), fold)
-			if err != nil || len(users) == 0 {
-				return err
-			}
-			lastSize.Store(int64(len(users)))
-			defer bar.Add(rows)
-			return use(ctx, users)
-		})
-	}
-	return group.Wait()
-}
-
-func gatherPart[T any](file *os.File, p *part, expected int, fold func(*user[T], []byte)) (users []user[T], rows int, err error) {
-	users = make([]user[T], 0, expected+expected/16)
-	places, place := make(map[string]int, cap(users)), 0
-	foldAll := func(data []byte) {
-		for r := (wire.Reader{Rest: data}); r.More(); rows++ {
-			if id := r.Bytes(); len(users) == 0 || users[place].id != string(id) {
-				var known bool
-				if place, known = places[string(id)]; !known {
-					place = len(users)
-					users = append(users, user[T]{id: string(id)})
-					places[users[place].id] = place
-				}
-			}
-			fold(&users[place], r.Bytes())
-		}
-	}
-	var buffer []byte
-	for _, b := range p.blocks {
-		buffer = slices.Grow(buffer[:0], b.size)[:b.size]
-		if _, err := file.ReadAt(buffer, b.offset); err != nil {
-			return nil, 0, spillFailed(err)
-		}
-		foldAll(buffer)
-	}
-	foldAll(p.tail)
-	return sortedByID(users), rows, nil
-}
-
-// sortedByID sorts small keys that hold the start of each id, so that it seldom follows a pointer.
-func sortedByID[T any](users []user[T]) []user[T] {
-	type key struct {
-		start uint64
-		place int
-	}
-	keys := make([]key, len(users))
-	for place := range users {
-		var start [8]byte
-		copy(start[:], users[place].id)
-		keys[place] = key{binary.BigEndian.Uint64(start[:]), place}
-	}
-	slices.SortFunc(keys, func(a, b key) int {
-		if a.start != b.start {
-			return cmp.Compare(a.start, b.start)
-		}
-		return strings.Compare(users[a.place].id, users[b.place].id)
-	})
-	sorted := make([]user[T], len(users))
-	for i, key := range keys {
-		sorted[i] = users[key.place]
-	}
-	return sorted
 }

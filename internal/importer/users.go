@@ -72,8 +72,8 @@ func readProfiles(ctx context.Context, known *fields, rows *spill) error {
 	return bad.err()
 }
 
-func foldProfile(u *user[profile], data []byte) {
-	p, r := &u.value, wire.Reader{Rest: data}
+func foldProfile(p *profile, data []byte) {
+	r := wire.Reader{Rest: data}
 	line := r.Count()
 	if p.line == 0 {
 		p.line, p.values = line, make([]int, 0, len(r.Rest))
