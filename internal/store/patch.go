@@ -3,6 +3,16 @@ package store
 // MaxLoggedWrites is the largest commit whose bits are logged one by one.
 const MaxLoggedWrites = 32
 
+// AllNewInOrder reports whether the writes are a large commit that only adds users, in order of id.
+func AllNewInOrder(writes []Write) bool {
+	for i := range writes {
+		if !writes[i].IsNew() || writes[i].Erases() || i > 0 && writes[i].ID <= writes[i-1].ID {
+			return false
+		}
+	}
+	return len(writes) > MaxLoggedWrites
+}
+
 // Patch is what a commit does to one bitmap. The users are given by their place in the commit.
 type Patch struct {
 	Bitmap     BitmapID

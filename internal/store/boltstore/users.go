@@ -70,10 +70,8 @@ func (t *txn) addDetail(record *store.Record, detail store.Detail) {
 func (s *Store) Commit(ctx context.Context, shard int, writes []store.Write) error {
 	patches := store.Patches(writes)
 	return s.update(ctx, func(t *txn) error {
-		for i := range writes {
-			if !t.unchanged(shard, &writes[i]) {
-				return store.ErrConflict
-			}
+		if !t.allUnchanged(shard, writes) {
+			return store.ErrConflict
 		}
 		ordinals := t.assignOrdinals(shard, writes)
 		for i := range writes {
@@ -83,6 +81,23 @@ func (s *Store) Commit(ctx context.Context, shard int, writes []store.Write) err
 		t.offerScores(shard, writes, ordinals)
 		return nil
 	})
+}
+
+func (t *txn) allUnchanged(shard int, writes []store.Write) bool {
+	// New users in order of id, with no known id among them, need one look-up between them all.
+	if store.AllNewInOrder(writes) {
+		next, _ := t.bucket(ordinalsBucket).Cursor().Seek(idKey(shard, writes[0].ID))
+		if next == nil || bytes.Compare(next, idKey(shard, writes[len(writes)-1].ID)) > 0 {
+			t.bucket(ordinalsBucket).FillPercent = 0.9 // their pages will seldom be added to
+			return true
+		}
+	}
+	for i := range writes {
+		if !t.unchanged(shard, &writes[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *txn) unchanged(shard int, w *store.Write) bool {

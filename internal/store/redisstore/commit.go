@@ -54,13 +54,8 @@ const filledAlone = 2
 // claim returns the mark of the commit that the writes continue, a mark of no commit if they could
 // only begin a filling, or nil.
 func (f *filling) claim(writes []store.Write) []byte {
-	if len(writes) <= store.MaxLoggedWrites {
+	if !store.AllNewInOrder(writes) {
 		return nil
-	}
-	for i := range writes {
-		if !writes[i].IsNew() || writes[i].Erases() || i > 0 && writes[i].ID <= writes[i-1].ID {
-			return nil
-		}
 	}
 	if f == nil || writes[0].ID <= f.lastID {
 		return markEntry(0)
