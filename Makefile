@@ -20,7 +20,7 @@ test: test-go web-test ## Run every test, installing the servers and the browser
 
 test-go: ## Run the Go tests, or those of PKG=./internal/card
 	@scripts/need redis-server mariadbd postgres
-	go test -count=1 $(ARGS) $(PKG)
+	go test -count=1 -parallel=6 $(ARGS) $(PKG)
 
 lint: $(LINT) ## Lint the Go code, or that of PKG
 	$(LINT) run $(PKG)
@@ -34,7 +34,7 @@ bench: ## Run the benchmarks; ARGS=--help lists them
 
 faults: ## Run the long fault tests, and print their counts
 	@scripts/need redis-server
-	go test -count=1 -timeout=30m -v -tags=long ./internal/faulttest -skip=Soak $(ARGS)
+	go test -count=1 -timeout=30m -v -parallel=4 -tags=long ./internal/faulttest -skip=Soak $(ARGS)
 
 soak: ## Show that memory, goroutines and Redis keys stay flat; ARGS=-soak=1h runs longer
 	@scripts/need redis-server
