@@ -127,7 +127,7 @@ func TestCatalogForgetsWhatNobodyHas(t *testing.T) {
 
 func TestPagesLeadFromACohortToItsMembers(t *testing.T) {
 	eachStore(t, "", func(a *api) {
-		for _, id := range strings.Fields("a b c d e") {
+		for id := range strings.FieldsSeq("a b c d e") {
 			a.signIn(id, "2026-06-15", "2026-06-15")
 		}
 		var ids []string

@@ -11,10 +11,6 @@ import (
 	"punchcard/internal/store"
 )
 
-// edgeBytes is how much to read at a time in search of a first or last day, which is nearly always
-// the first one looked at.
-const edgeBytes = 32 << 10
-
 // Catalog says what reports can be asked about.
 type Catalog struct{ request *Request }
 
@@ -50,8 +46,8 @@ func (c *Catalog) LastDateOf(ctx context.Context, event *string) (*date.Date, er
 func (c *Catalog) edge(ctx context.Context, series store.Series, last bool) (*date.Date, error) {
 	edges := make([][]date.Date, c.request.Store.Shards())
 	err := c.request.reader.Each(ctx, daycache.Job{
-		Spans:     []daycache.Span{upTo(series, date.Max)},
-		ReadBytes: edgeBytes,
+		Spans:   []daycache.Span{upTo(series, date.Max)},
+		Sparing: true,
 		Read: func(v *daycache.View) {
 			days := slices.Collect(v.Days(series).Dates(date.Always))
 			if last {

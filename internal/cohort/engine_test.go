@@ -107,10 +107,11 @@ func TestParallelReportsAgreeAndLeaveNoKeys(t *testing.T) {
 					time.AfterFunc(time.Duration(n)*200*time.Microsecond, cancel)
 				}
 				c, err := engines[n%2].Begin().Cohort(ctx, where)
-				assert.NoError(w, err)
+				if !assert.NoError(w, err) {
+					return
+				}
 				if got, err := q.ask(ctx, c); err == nil || n%3 != 0 {
-					assert.NoError(w, err)
-					assert.Equal(w, want, got)
+					assert.Equal(w, want, got, err)
 				}
 			})
 		}
@@ -129,10 +130,11 @@ func TestACancelledReportStops(t *testing.T) {
 	w := newWorld(t, storetest.Embedded(t, 256), 1, 400)
 	ctx, cancel := context.WithCancel(t.Context())
 	var fetches atomic.Int64
-	e := w.engine(hook(w.store, func() {
+	e := w.engine(hook(w.store, func() bool {
 		if fetches.Add(1) == 5 {
 			cancel()
 		}
+		return false
 	}), 0)
 	_, err := firstEver(date.Day).ask(ctx, w.cohort(e, nil))
 	require.ErrorIs(t, err, context.Canceled)
@@ -247,5 +249,17 @@ func TestTheStreakFilterFollowsEachUsersClock(t *testing.T) {
 		for id, streak := range map[string]cohort.StreakFilter{"ahead": {AtLeast: 1, AtRisk: new(true)}, "made up": {AtLeast: 3}} {
 			w.checkMembers(w.cohort(w.engine(s, 0), &cohort.Filter{Streak: &streak}), naive{users: map[string]person{id: {}}})
 		}
+	})
+}
+
+func TestAReportFinishesWhileAnImportRewritesItsShard(t *testing.T) {
+	eachWithShards(t, 1, func(t *testing.T, s store.Store) {
+		w, q := newWorld(t, s, 1, 60), firstEver(date.Week)
+		got, err := q.ask(t.Context(), w.cohort(w.engine(hook(s, func() bool {
+			w.importMany()
+			return false
+		}), 1), nil))
+		require.NoError(t, err)
+		require.Equal(t, q.answer(w.naive), got)
 	})
 }

@@ -80,14 +80,17 @@ func (w *world) checkBreakdown(c *cohort.Cohort, members naive, q question) {
 	require.Len(w, members.users, total)
 }
 
-// hooked runs a function before each read of bitmaps.
+// hooked runs a function before each read of bitmaps, which may have the store lose its log.
 type hooked struct {
 	store.Store
-	before func()
+	before func() (lose bool)
 }
 
 func (h *hooked) Fetch(ctx context.Context, requests []store.Fetch) ([]store.Fetched, error) {
-	h.before()
+	if h.before() {
+		requests = slices.Clone(requests)
+		requests[0].Since = store.Position{}
+	}
 	return h.Store.Fetch(ctx, requests)
 }
 
@@ -98,7 +101,7 @@ func (h hookedCombiner) Combine(ctx context.Context, requests []store.Combinatio
 	return h.Store.(store.Combiner).Combine(ctx, requests)
 }
 
-func hook(s store.Store, before func()) store.Store {
+func hook(s store.Store, before func() bool) store.Store {
 	if _, ok := s.(store.Combiner); ok {
 		return hookedCombiner{&hooked{s, before}}
 	}
@@ -109,7 +112,7 @@ func TestAShardIsCountedAtOneInstant(t *testing.T) {
 	eachWithShards(t, 1, func(t *testing.T, s store.Store) {
 		w := newWorld(t, s, *firstSeed, 45)
 		var instants []naive
-		busy := hook(s, func() {
+		busy := hook(s, func() bool {
 			for range 4 {
 				w.writeOne()
 			}
@@ -117,6 +120,7 @@ func TestAShardIsCountedAtOneInstant(t *testing.T) {
 				w.importMany()
 			}
 			instants = append(instants, w.clone())
+			return w.IntN(12) == 0
 		})
 		kept := w.engine(busy, 20_000)
 		for range 50 {

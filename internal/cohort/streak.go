@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	scanPage  = 2048
+	scanPage  = 512
 	cardWords = 2048 // reading a card takes about as long as this many words of a bitmap
 )
 

@@ -1,12 +1,10 @@
 package daycache
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,25 +33,24 @@ const (
 type Job struct {
 	// Spans holds all that Read may ask for, so that it can be fetched in few round trips.
 	Spans []Span
-	// ReadBytes, if not 0, is the most to fetch at once, for a job that needs little of its spans.
-	ReadBytes int
+	// Sparing says that Read seldom needs more than a day of them, so fetches start that small.
+	Sparing bool
 	// Read works on one shard. If it is called again for that shard, only the last call counts.
 	Read func(v *View)
 
 	done func(w *Worker)
 }
 
-func (j *Job) readBytes() int { return cmp.Or(j.ReadBytes, defaultReadBytes) }
-
-// bitmaps returns those of the job's bitmaps within r that the shard has.
+// bitmaps returns those of the job's bitmaps within r that the shard has, each once.
 func (j *Job) bitmaps(s *shard, r date.Range) (ids []store.BitmapID) {
+	listed := dayIndex{}
 	for _, span := range j.Spans {
-		for d := range s.directory[span.Series].Dates(span.Days.Within(r)) {
+		for d := range s.directory[span.Series].Without(listed[span.Series]).Dates(span.Days.Within(r)) {
 			ids = append(ids, span.Series.Day(d))
+			listed.add(span.Series.Day(d))
 		}
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	return ids
 }
 
 // Sum has count fill in that many cells for each shard, starting from zeros, and adds them up.

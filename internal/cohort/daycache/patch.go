@@ -26,8 +26,12 @@ func (s *shard) patch(changes []store.Change) {
 }
 
 func (s *shard) patchStored(change store.Change) {
-	k, isNew := storedKey(change.Bitmap), !s.directory.has(change.Bitmap)
-	if isNew {
+	k := storedKey(change.Bitmap)
+	if !s.directory.has(change.Bitmap) {
+		// The log holds all of a new day, which is worth keeping if the latest one was.
+		if latest, ok := s.directory[k.series].Last(); ok && s.all.Contains(storedKey(k.series.Day(latest))) {
+			s.add(k, &ordinals.Set{})
+		}
 		s.directory.add(change.Bitmap)
 	}
 	switch {
@@ -40,9 +44,6 @@ func (s *shard) patchStored(change store.Change) {
 	case change.Kind == store.Rewritten:
 		s.all.Remove(k)
 	default:
-		if isNew {
-			s.add(k, &ordinals.Set{}) // the log holds all of a new day
-		}
 		if e, ok := s.all.Peek(k); ok {
 			s.put(e, change.Ordinal, change.Kind == store.BitSet)
 		}

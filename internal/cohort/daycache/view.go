@@ -12,7 +12,7 @@ import (
 
 // Bounds on a view's memory, and on how long one of its reads keeps the store busy.
 const (
-	defaultReadBytes = 512 << 10
+	readBytes        = 512 << 10
 	maxReadBitmaps   = 512
 	spareBytes       = 4 << 20   // for what was read and found no room in the cache
 	roomBytes        = 768 << 10 // buffers in use together should stay in the processor's cache
@@ -114,7 +114,10 @@ func (v *View) keep(k key, set *ordinals.Set) *ordinals.Set {
 
 // read fetches a day, with the days around it that the job will need too.
 func (v *View) read(series store.Series, d date.Date) *ordinals.Set {
-	length := date.Date(min(max(v.fitting(v.job.readBytes()), 1), maxReadBitmaps))
+	length := date.Date(min(max(v.fitting(readBytes), 1), maxReadBitmaps))
+	if v.job.Sparing {
+		length = min(length, date.Date(1+v.misses))
+	}
 	around := date.Range{From: d - d%length, To: d - d%length + length - 1}
 	ids := slices.DeleteFunc(v.job.bitmaps(v.shard, around), func(id store.BitmapID) bool {
 		k := storedKey(id)

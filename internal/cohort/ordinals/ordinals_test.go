@@ -42,7 +42,7 @@ func draw(random *rand.Rand, width int) (*ordinals.Set, plain) {
 			stored[n/8] |= 1 << (n % 8)
 		}
 	}
-	set := ordinals.FromBits(append(stored, make([]byte, random.IntN(20))...))
+	set := ordinals.FromBits(slices.Concat(stored, make([]byte, random.IntN(20))))
 	for range random.IntN(2) * random.IntN(width+1) {
 		n, member := random.IntN(len(model)), random.IntN(4) > 0
 		set.Put(uint32(n), member)
