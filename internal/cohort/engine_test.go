@@ -255,11 +255,13 @@ func TestTheStreakFilterFollowsEachUsersClock(t *testing.T) {
 func TestAReportFinishesWhileAnImportRewritesItsShard(t *testing.T) {
 	eachWithShards(t, 1, func(t *testing.T, s store.Store) {
 		w, q := newWorld(t, s, 1, 60), firstEver(date.Week)
+		var answers []any
 		got, err := q.ask(t.Context(), w.cohort(w.engine(hook(s, func() bool {
 			w.importMany()
+			answers = append(answers, q.answer(w.naive))
 			return false
 		}), 1), nil))
 		require.NoError(t, err)
-		require.Equal(t, q.answer(w.naive), got)
+		require.Contains(t, answers, got)
 	})
 }

@@ -111,6 +111,9 @@ func hook(s store.Store, before func() bool) store.Store {
 func TestAShardIsCountedAtOneInstant(t *testing.T) {
 	eachWithShards(t, 1, func(t *testing.T, s store.Store) {
 		w := newWorld(t, s, *firstSeed, 45)
+		for _, plan := range plans {
+			w.setPlan("0", plan) // a filter's names are looked up before the shard's instant
+		}
 		var instants []naive
 		busy := hook(s, func() bool {
 			for range 4 {
