@@ -20,8 +20,8 @@ const (
 )
 
 func (b *bench) importSuite(ctx context.Context) error {
-	table := newTable("Imports into an empty store. Ratios are Punchcard's rate over that of `redis-cli --pipe`.",
-		"Rows", "Store", "redis-cli", "Punchcard", "Rows a second", "Peak memory", "Ratio", "Goal")
+	table := newTable("Imports into an empty store. Ratios are Punchcard's rate over that of `redis-cli --pipe`. CPU includes Redis's.",
+		"Rows", "Store", "redis-cli", "CPU", "Punchcard", "CPU", "Rows a second", "Peak memory", "Ratio", "Goal")
 	for i, rows := range b.importRows {
 		// The larger import is long enough to stand on one turn.
 		rounds := []int{b.rounds, 1}[i]
@@ -61,11 +61,14 @@ func (b *bench) importRace(ctx context.Context, history rig.History, rounds int,
 
 	_, rows := history.Counts()
 	seconds := func(f rig.Finished) float64 { return f.Seconds }
+	cpu := func(turns []rig.Finished) string {
+		return figures.Time(figures.Of(turns, func(f rig.Finished) float64 { return f.CPUSeconds }).Median())
+	}
 	theirs := figures.Of(turns[0], seconds)
 	for i, kind := range b.stores {
 		ours, peak := figures.Of(turns[i+1], seconds), figures.Of(turns[i+1], func(f rig.Finished) float64 { return f.PeakHeapBytes })
 		ratios := theirs.Over(ours)
-		table.Row(figures.Count(rows), string(kind), figures.Time(theirs.Median()), figures.Time(ours.Median()),
+		table.Row(figures.Count(rows), string(kind), figures.Time(theirs.Median()), cpu(turns[0]), figures.Time(ours.Median()), cpu(turns[i+1]),
 			figures.Number(float64(rows)/ours.Median()), figures.Megabytes(peak.Median()), figures.Ratio(ratios), figures.AtLeast(importGoal, ratios.Median()))
 	}
 	return nil
@@ -82,6 +85,17 @@ func setBitWriter(days date.Range) func([]byte, int, date.Date) []byte {
 		b = strconv.AppendInt(append(b, starts[d-days.From]...), int64(len(offset)), 10)
 		return append(append(append(b, "\r\n"...), offset...), "\r\n$1\r\n1\r\n"...)
 	}
+}
+
+// runOn runs a command, and adds the CPU time of the new Redis that it fills, if there is one.
+func runOn(redis *rig.Redis, cmd *exec.Cmd) (rig.Finished, error) {
+	finished, err := rig.Run(cmd)
+	if err != nil || redis == nil {
+		return finished, err
+	}
+	usage, err := redis.Usage()
+	finished.CPUSeconds += usage.CPUSeconds
+	return finished, err
 }
 
 // pipe times redis-cli on a file of commands, and checks what it stored.
@@ -102,7 +116,7 @@ func (b *bench) pipe(ctx context.Context, commands string, history rig.History) 
 	defer file.Close()
 	cmd := exec.CommandContext(ctx, filepath.Join(filepath.Dir(server), "redis-cli"), "-h", "127.0.0.1", "-p", redis.Port, "--pipe")
 	cmd.Stdin = file
-	finished, err := rig.Run(cmd)
+	finished, err := runOn(redis, cmd)
 	if err != nil {
 		return rig.Finished{}, err
 	}
@@ -120,7 +134,7 @@ func (b *bench) pipe(ctx context.Context, commands string, history rig.History) 
 
 // importChecked times punchcard import on a history's file, and checks what it stored.
 func (b *bench) importChecked(ctx context.Context, store *rig.Store, csv string, history rig.History) (rig.Finished, error) {
-	finished, err := rig.Run(b.Punchcard(ctx, store, "import", csv))
+	finished, err := runOn(store.Redis, b.Punchcard(ctx, store, "import", csv))
 	if err != nil {
 		return rig.Finished{}, err
 	}

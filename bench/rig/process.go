@@ -102,7 +102,7 @@ func (p *Process) AwaitIdle() error {
 
 // Finished is what a command took.
 type Finished struct {
-	Seconds float64
+	Seconds, CPUSeconds float64
 	// PeakHeapBytes is the highest of samples taken every 20 ms, and 0 if it ended before the first.
 	PeakHeapBytes float64
 }
@@ -126,6 +126,7 @@ func Run(cmd *exec.Cmd) (Finished, error) {
 			if p.err != nil {
 				return Finished{}, p.failure(p.err)
 			}
+			finished.CPUSeconds = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
 			return finished, nil
 		}
 	}
