@@ -47,6 +47,8 @@ func waysOfSaving(t *testing.T) map[string]string {
 	} {
 		require.NoError(t, book.SetSheetRow("Sheet1", cell, &row))
 	}
+	_, err = book.NewSheet("Read me")
+	require.NoError(t, errors.Join(err, book.SetCellValue("Read me", "A1", "Made in March")))
 	xlsx, err := book.WriteToBuffer()
 	require.NoError(t, err)
 

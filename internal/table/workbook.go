@@ -81,7 +81,7 @@ func checkSums(packed []byte) error {
 func (s *sheet) open(name string) (string, error) {
 	names := s.file.GetSheetList()
 	if name == "" {
-		names = slices.DeleteFunc(names, s.isHiddenOrEmpty)
+		names = s.likeliest(names)
 		if len(names) == 0 {
 			return "", fault.New(fault.BadInput, "the file is a zip archive, but holds no .xlsx sheet with rows")
 		}
@@ -100,21 +100,36 @@ func (s *sheet) open(name string) (string, error) {
 	return name, notWorkbook(err)
 }
 
-func (s *sheet) isHiddenOrEmpty(name string) bool {
-	if visible, err := s.file.GetSheetVisible(name); err == nil && !visible {
-		return true
-	}
-	rows, err := s.file.Rows(name)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = rows.Close() }() // only read
-	for rows.Next() {
-		if cells, err := rows.Columns(); err != nil || len(cells) > 0 {
-			return false
+// likeliest returns the visible sheets that hold a table, or failing that any rows at all.
+func (s *sheet) likeliest(names []string) []string {
+	var byWidth [3][]string
+	for _, name := range names {
+		if visible, err := s.file.GetSheetVisible(name); visible || err != nil {
+			width := s.widthUpToTwo(name)
+			byWidth[width] = append(byWidth[width], name)
 		}
 	}
-	return true
+	if len(byWidth[2]) > 0 {
+		return byWidth[2]
+	}
+	return byWidth[1]
+}
+
+// widthUpToTwo counts a sheet that cannot be read as a table, so that it is not passed over.
+func (s *sheet) widthUpToTwo(name string) (width int) {
+	rows, err := s.file.Rows(name)
+	if err != nil {
+		return 2
+	}
+	defer func() { _ = rows.Close() }() // only read
+	for width < 2 && rows.Next() {
+		cells, err := rows.Columns()
+		if err != nil {
+			return 2
+		}
+		width = max(width, len(slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })))
+	}
+	return min(width, 2)
 }
 
 func (s *sheet) next() (Row, error) {
