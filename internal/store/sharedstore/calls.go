@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"punchcard/internal/fault"
 	"punchcard/internal/store"
 )
 
@@ -82,6 +83,9 @@ func (v *service) Do(c Call, r *Result) (err error) {
 	}
 	if r.Conflict = errors.Is(err, store.ErrConflict); r.Conflict {
 		return nil
+	}
+	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Cause != nil {
+		return failure.Cause // the guest says again that the store failed
 	}
 	return err
 }
