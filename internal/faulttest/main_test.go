@@ -28,6 +28,9 @@ func TestMain(m *testing.M) {
 		log.Panicf("building the binary: %v\n%s", err, output)
 	}
 	m.Run()
+	if totals.faults.Load() == 0 {
+		return
+	}
 	fmt.Printf("writes acknowledged: %d, faults injected: %d, lost: %d, paid twice: %d\n",
 		totals.acknowledged.Load(), totals.faults.Load(), totals.lost.Load(), totals.paidTwice.Load())
 }

@@ -22,13 +22,17 @@ import (
 	"punchcard/internal/store/redisstore/redislink"
 )
 
-var soakFor = flag.Duration("soak", 5*time.Minute, "how long the soak runs; it needs 4 minutes for receipts to level off")
+var soakFor = flag.Duration("soak", 5*time.Minute, "how long the soak runs")
 
 const (
 	soakUsers   = 500
 	soakSamples = 30
-	// The pace is fixed, because Redis keeps a receipt for each commit of the last minute.
-	soakPause = 10 * time.Millisecond
+	soakPause   = 10 * time.Millisecond
+
+	// Redis keeps a receipt for each commit of the last minute, so their number follows the pace that
+	// the machine allows. It cannot pass that of the full pace, with some time for Redis to sweep.
+	receipts     = "receipts"
+	mostReceipts = clients * float64(75*time.Second/soakPause)
 )
 
 // churn changes a user without adding to what is stored, once the user's history is full.
@@ -62,7 +66,9 @@ func (s *server) sample() map[string]float64 {
 	}
 	if client, err := redislink.NewClient(s.store); err == nil {
 		defer client.Close()
-		sample["Redis keys"] = float64(client.DBSize(s.t.Context()).Val())
+		keyspace := strings.NewReplacer(",", "\n", ":", "\n").Replace(client.Info(s.t.Context(), "keyspace").Val())
+		sample[receipts] = gauge(s.t, keyspace, "expires=")
+		sample["lasting Redis keys"] = gauge(s.t, keyspace, "keys=") - sample[receipts]
 	}
 	return sample
 }
@@ -105,7 +111,11 @@ func TestSoak(t *testing.T) {
 		// The first third warms up.
 		middle, last := median(values[soakSamples/3:2*soakSamples/3]), median(values[2*soakSamples/3:])
 		fmt.Printf("%-28s middle third %8.0f, last third %8.0f\n", name, middle, last)
-		assert.LessOrEqual(t, last, 1.1*middle+clients, name)
+		if strings.HasSuffix(name, receipts) {
+			assert.LessOrEqual(t, slices.Max(values), mostReceipts, name)
+		} else {
+			assert.LessOrEqual(t, last, 1.1*middle+clients, name)
+		}
 	}
 	for _, s := range servers {
 		s.run("verify")
