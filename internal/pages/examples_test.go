@@ -15,15 +15,20 @@ import (
 	"punchcard/internal/store/storetest"
 )
 
-func TestEveryExampleRunsAgainstTheDemo(t *testing.T) {
+// demoClient asks a fresh demo with the admin key.
+func demoClient(t *testing.T) *client.Client {
+	t.Helper()
 	a := app.New(storetest.Embedded(t, storetest.Shards), app.Options{})
 	require.NoError(t, demo.Fill(t.Context(), a))
 	log, key := slog.New(slog.DiscardHandler), auth.NewSecret()
 	checker, err := auth.New(t.Context(), auth.Config{AdminKeys: []string{key}}, log)
 	require.NoError(t, err)
-	api := client.New(server.New(server.Config{App: a, Auth: checker, Log: log}),
+	return client.New(server.New(server.Config{App: a, Auth: checker, Log: log}),
 		client.Path("/graphql"), client.AddHeader("Authorization", "Bearer "+key))
+}
 
+func TestEveryExampleRunsAgainstTheDemo(t *testing.T) {
+	api := demoClient(t)
 	require.NotEmpty(t, pages.Examples())
 	for _, example := range pages.Examples() {
 		var data map[string]any
