@@ -16,7 +16,7 @@ import (
 )
 
 // middleware gives all of a query's reports one cohort.Request, and so one date and one round trip
-// to bring the cache up to date.
+// to bring the cache up to date. For mutations and users' own requests, it has reports make room.
 type middleware struct {
 	model.DayLists
 	app *app.App
@@ -26,12 +26,20 @@ type requestKey struct{}
 
 // InterceptResponse implements graphql.ResponseInterceptor.
 func (m middleware) InterceptResponse(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
-	if access.From(ctx).HasKey() && graphql.HasOperationContext(ctx) {
-		if operation := graphql.GetOperationContext(ctx).Operation; operation != nil && operation.Operation == ast.Query {
-			ctx = context.WithValue(ctx, requestKey{}, sync.OnceValue(m.app.Cohorts.Begin))
-		}
+	if mayReport(ctx) {
+		ctx = context.WithValue(ctx, requestKey{}, sync.OnceValue(m.app.Cohorts.Begin))
+	} else {
+		m.app.Cohorts.MakeRoom()
 	}
 	return next(ctx)
+}
+
+func mayReport(ctx context.Context) bool {
+	if !access.From(ctx).HasKey() || !graphql.HasOperationContext(ctx) {
+		return false
+	}
+	operation := graphql.GetOperationContext(ctx).Operation
+	return operation != nil && operation.Operation == ast.Query
 }
 
 func reports(ctx context.Context, field string) (*cohort.Request, error) {

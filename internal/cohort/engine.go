@@ -42,6 +42,9 @@ func New(config Config) *Engine {
 // Stats returns the cache's counters.
 func (e *Engine) Stats() Stats { return e.cache.Stats() }
 
+// MakeRoom tells running reports that a more urgent request has arrived, so that they leave a core free.
+func (e *Engine) MakeRoom() { e.cache.MakeRoom() }
+
 // Request is the start of one request's reports. They share its date, and see all that was
 // recorded before it began. It is safe for concurrent use.
 type Request struct {

@@ -31,6 +31,9 @@ type Cache struct {
 
 	jobs    gate
 	workers chan *Worker
+	// Until crowdedUntil, work must also pass allButOne.
+	crowdedUntil atomic.Pointer[time.Time]
+	allButOne    gate
 
 	bytes, hits, misses atomic.Int64
 }
@@ -47,6 +50,7 @@ func New(s Store, weekStart time.Weekday, limit int64) *Cache {
 		refreshing: make(gate, 1),
 		jobs:       make(gate, jobsPerWorker*cores),
 		workers:    make(chan *Worker, cores),
+		allButOne:  make(gate, max(1, cores-1)),
 	}
 	for range cores {
 		c.workers <- &Worker{}

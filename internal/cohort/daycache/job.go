@@ -3,8 +3,6 @@ package daycache
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -115,25 +113,6 @@ func (r Reader) run(ctx context.Context, job *Job, first, end int) error {
 		})
 	}
 	return group.Wait()
-}
-
-// Work runs f on one of the cache's workers, when one is free. f must not start a job.
-func (c *Cache) Work(ctx context.Context, f func(*Worker) error) (err error) {
-	if err := ctx.Err(); err != nil {
-		return store.Failed(err)
-	}
-	select {
-	case <-ctx.Done():
-		return store.Failed(ctx.Err())
-	case w := <-c.workers:
-		defer func() {
-			c.workers <- w
-			if cause := recover(); cause != nil { // no HTTP handler is above this goroutine to catch it
-				err = fmt.Errorf("a report panicked: %v\n%s", cause, debug.Stack())
-			}
-		}()
-		return f(w)
-	}
 }
 
 func (r Reader) visit(ctx context.Context, w *Worker, s *shard, job *Job) error {

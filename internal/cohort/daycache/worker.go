@@ -2,7 +2,9 @@ package daycache
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"punchcard/internal/cohort/ordinals"
@@ -12,6 +14,8 @@ import (
 const (
 	// slice is how long a worker keeps a core before it lets other requests go first.
 	slice = 150 * time.Microsecond
+	// crowdedFor is how long workers leave a core alone after such a request.
+	crowdedFor = 250 * time.Millisecond
 	// wordsPerLook is the work between looks at the clock, and callWords what any call costs, in
 	// words of a bitmap.
 	wordsPerLook = 16 << 10
@@ -27,6 +31,40 @@ type Worker struct {
 	spent        int
 	resumed      time.Time
 	wake, waking *os.File
+}
+
+// Work runs f on one of the cache's workers, when one is free. f must not start a job.
+func (c *Cache) Work(ctx context.Context, f func(*Worker) error) (err error) {
+	if err := ctx.Err(); err != nil {
+		return store.Failed(err)
+	}
+	if until := c.crowdedUntil.Load(); until != nil && time.Now().Before(*until) {
+		if err := c.allButOne.enter(ctx); err != nil {
+			return err
+		}
+		defer c.allButOne.leave()
+	}
+	select {
+	case <-ctx.Done():
+		return store.Failed(ctx.Err())
+	case w := <-c.workers:
+		defer func() {
+			c.workers <- w
+			if cause := recover(); cause != nil { // no HTTP handler is above this goroutine to catch it
+				err = fmt.Errorf("a report panicked: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		return f(w)
+	}
+}
+
+// MakeRoom says that a request has arrived that should not wait for jobs. If any is running, they
+// leave one core alone for a while: giving way within the process does nothing for a Redis or a
+// proxy on the same machine, which would wait for the kernel to end a worker's time slice.
+func (c *Cache) MakeRoom() {
+	if len(c.workers) < cap(c.workers) {
+		c.crowdedUntil.Store(new(time.Now().Add(crowdedFor)))
+	}
 }
 
 // Spend accounts for work on that many words. Now and then it gives way to other requests, and

@@ -1,10 +1,12 @@
 package daycache
 
 import (
+	"context"
 	"os"
 	"runtime"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -33,4 +35,30 @@ func TestGivingWayLetsWaitingInputBeRead(t *testing.T) {
 		require.NoError(t, w.giveWay())
 		require.GreaterOrEqual(t, read.Load(), sent, "input waited for more than a few turns")
 	}
+}
+
+type noShards struct{ Store }
+
+func (noShards) Shards() int { return 0 }
+
+func TestWorkLeavesACoreOnceARequestHasComeBetween(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	c := New(noShards{}, time.Monday, 1)
+	// twoAtOnce starts work while other work runs.
+	twoAtOnce := func(patience time.Duration) error {
+		return c.Work(t.Context(), func(*Worker) error {
+			ctx, cancel := context.WithTimeout(t.Context(), patience)
+			defer cancel()
+			return c.Work(ctx, func(*Worker) error { return nil })
+		})
+	}
+	c.MakeRoom()
+	require.NoError(t, twoAtOnce(time.Minute), "a request between reports costs them nothing")
+
+	require.NoError(t, c.Work(t.Context(), func(*Worker) error {
+		c.MakeRoom()
+		return nil
+	}))
+	require.NotNil(t, c.crowdedUntil.Swap(new(time.Now().Add(time.Hour))))
+	require.ErrorIs(t, twoAtOnce(20*time.Millisecond), context.DeadlineExceeded)
 }
