@@ -100,15 +100,12 @@ func TestParallelReportsAgreeAndLeaveNoKeys(t *testing.T) {
 		engines := []*cohort.Engine{w.engine(w.store, 1), w.engine(w.store, 0)}
 		var reports sync.WaitGroup
 		for n := range 100 {
+			c := w.cohort(engines[n%2], where)
 			reports.Go(func() {
 				ctx, cancel := context.WithCancel(w.Context())
 				defer cancel()
 				if n%3 == 0 {
 					time.AfterFunc(time.Duration(n)*200*time.Microsecond, cancel)
-				}
-				c, err := engines[n%2].Begin().Cohort(ctx, where)
-				if !assert.NoError(w, err) {
-					return
 				}
 				if got, err := q.ask(ctx, c); err == nil || n%3 != 0 {
 					assert.Equal(w, want, got, err)
