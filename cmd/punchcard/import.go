@@ -77,7 +77,7 @@ func (f *inputFlags) importFile(ctx context.Context, g *globals, path string, ru
 
 func (f *inputFlags) summarize(ctx context.Context, g *globals, run func(importer.Importer) (*importer.Summary, error)) error {
 	// An import keeps little and drops much, so by default it would collect garbage all the time.
-	debug.SetGCPercent(300)
+	debug.SetGCPercent(200)
 	// A dry run leaves no new store behind.
 	if _, err := os.Stat(g.Store); f.DryRun && errors.Is(err, fs.ErrNotExist) && !strings.Contains(g.Store, "://") {
 		if g.Store, err = os.MkdirTemp("", "punchcard-"); err != nil {

@@ -20,21 +20,21 @@ type user[T any] struct {
 	value T
 }
 
-// gather folds each user's rows, in the order they were added, and passes each part's users to use
-// in order of id. It works on a few parts at once, so that the store is never idle.
+// gather folds each user's rows, in the order they were added, and passes each group's users to use
+// in order of id. It works on a few groups at once, so that the store is never idle.
 func gather[T any](ctx context.Context, s *spill, bar progress.Bar, fold func(*T, []byte), use func(context.Context, []user[T]) error) error {
 	defer bar.Done()
 	if s.err != nil {
 		return s.err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 8))
-	for i := range s.parts {
-		group.Go(func() error {
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(min(2*runtime.GOMAXPROCS(0), 8))
+	for i := range s.groups {
+		workers.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			users, rows, err := gatherPart(s, &s.parts[i], fold)
+			users, rows, err := gatherGroup(s, i, fold)
 			if err != nil || len(users) == 0 {
 				return err
 			}
@@ -42,7 +42,19 @@ func gather[T any](ctx context.Context, s *spill, bar progress.Bar, fold func(*T
 			return use(ctx, users)
 		})
 	}
-	return group.Wait()
+	return workers.Wait()
+}
+
+func gatherGroup[T any](s *spill, group int, fold func(*T, []byte)) (users []user[T], rows int, err error) {
+	var parts [][]user[T]
+	for i := group; i < len(s.parts); i += s.groups {
+		some, count, err := gatherPart(s, &s.parts[i], fold)
+		if err != nil {
+			return nil, 0, err
+		}
+		parts, rows = append(parts, some), rows+count
+	}
+	return sortedByID(slices.Concat(parts...)), rows, nil
 }
 
 func gatherPart[T any](s *spill, p *part, fold func(*T, []byte)) (users []user[T], rows int, err error) {
@@ -63,7 +75,7 @@ func gatherPart[T any](s *spill, p *part, fold func(*T, []byte)) (users []user[T
 	for place, id := range ids.all() {
 		users[place].id = id
 	}
-	return sortedByID(users), rows, nil
+	return users, rows, nil
 }
 
 // byUser returns the data of a chunk's rows in order of their users' places, and where each user's

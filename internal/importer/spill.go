@@ -11,21 +11,24 @@ import (
 )
 
 const (
-	// With fewer shards than this, each is split, so that a part stays a small share of the input.
-	minParts = 64
+	// With fewer shards than this, each is split, so that a group stays a small share of the input.
+	minGroups = 64
+	// With this many parts, the ids of one fit the processor's cache up to some ten million users.
+	minParts = 1024
 	// spillMemory is how much of the rows stays in memory. A small import never touches the disk.
 	spillMemory = 16 << 20
 	chunkBytes  = 8 << 20
 )
 
-// spill sets rows aside in parts. All of a user's rows are in one part, and all of a part's users
-// in one shard.
+// spill sets rows aside in parts. All of a user's rows are in one part. Part n is in the group
+// n%groups, and all of a group's users are in one shard.
 type spill struct {
-	parts []part
-	rows  int
-	file  *os.File
-	size  int64
-	err   error
+	groups int
+	parts  []part
+	rows   int
+	file   *os.File
+	size   int64
+	err    error
 }
 
 type part struct {
@@ -39,7 +42,9 @@ type block struct {
 }
 
 func newSpill(shards int) *spill {
-	return &spill{parts: make([]part, (minParts+shards-1)/shards*shards)}
+	multipleOf := func(n, atLeast int) int { return (atLeast + n - 1) / n * n }
+	groups := multipleOf(shards, minGroups)
+	return &spill{groups: groups, parts: make([]part, multipleOf(groups, minParts))}
 }
 
 // add keeps a failure for gather to return.
@@ -72,7 +77,7 @@ func (s *spill) flush(p *part) (err error) {
 // chunks yields a part's rows, up to about chunkBytes at a time, in a buffer that it reuses.
 func (s *spill) chunks(p *part) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		chunk := make([]byte, 0, min(chunkBytes, (len(p.blocks)+1)*spillMemory/len(s.parts), len(p.tail)+int(s.size)))
+		chunk := make([]byte, 0, min(chunkBytes, len(p.blocks)*(spillMemory/len(s.parts)+32)+len(p.tail)))
 		for _, b := range p.blocks {
 			start := len(chunk)
 			chunk = slices.Grow(chunk, b.size)[:start+b.size]
