@@ -34,7 +34,7 @@ bench: ## Run the benchmarks; ARGS=--help lists them
 
 faults: ## Run the long fault tests, and print their counts
 	@scripts/need redis-server
-	go test -count=1 -timeout=30m -v -parallel=4 -tags=long ./internal/faulttest -skip=Soak $(ARGS)
+	go test -count=1 -timeout=30m -v -parallel=6 -tags=long ./internal/faulttest -skip=Soak $(ARGS)
 
 soak: ## Show that memory, goroutines and Redis keys stay flat; ARGS=-soak=1h runs longer
 	@scripts/need redis-server

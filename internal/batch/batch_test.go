@@ -19,16 +19,19 @@ func TestThoseWhoWaitGoTogether(t *testing.T) {
 		group := batch.NewGroup(4, func(items []int) error {
 			<-release
 			sizes = append(sizes, len(items))
-			return failure
+			if items[0] == 9 {
+				return failure
+			}
+			return nil
 		})
 		var callers sync.WaitGroup
-		for i := range 10 {
-			callers.Go(func() { assert.ErrorIs(t, group.Do(i), failure) })
+		for i := range 11 {
+			callers.Go(func() { assert.Equal(t, i >= 9, errors.Is(group.Do(i), failure)) })
 			synctest.Wait()
 		}
 		close(release)
 		callers.Wait()
-		require.Equal(t, []int{1, 4, 4, 1}, sizes)
+		require.Equal(t, []int{1, 4, 4, 2}, sizes)
 	})
 }
 
