@@ -129,6 +129,7 @@ func TestRefusedFilesWriteNothing(t *testing.T) {
 	refusals := map[string]string{
 		"a,01/02/2026\nb,03/03/2026\n":                        "--date-order",
 		"a,01/12/2026\n":                                      "--date-order", // though December has not come
+		"a,26-01-15\nb,25-12-31 10:00\n":                      `"26-01-15" on line 1 may be 2026-01-15`,
 		"a,13/01/2026\nb,14/01/2026\nc,01/15/2026\n":          `line 3: "01/15/2026" is not day/month/year`,
 		"user,ordered,shipped\na,2026-01-02,2026-01-03\n":     "--date-column",
 		"user,date,born\na,soon,1990-01-03\n":                 "--date-column",

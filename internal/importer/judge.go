@@ -2,6 +2,7 @@ package importer
 
 import (
 	"fmt"
+	"strings"
 
 	"punchcard/internal/date"
 )
@@ -15,12 +16,18 @@ type dateJudge struct {
 	only [2]int
 	// twoWays describes the first row that the orders read as different days.
 	twoWays string
+	// yearFirst describes a row such as 26-01-15, for as long as every row may start with its year.
+	yearFirst string
+	yearLast  bool
 }
 
 // admit returns a row's readings, and whether any order can use them.
 func (j *dateJudge) admit(line int, cell string, days readings, problem error) (readings, bool) {
 	if days[dayFirst] != days[monthFirst] {
 		j.weigh(line, cell, days)
+	}
+	if !j.yearLast {
+		j.weighYear(line, cell)
 	}
 	if j.given >= 0 {
 		days[1-j.given] = days[j.given]
@@ -45,6 +52,16 @@ func (j *dateJudge) weigh(line int, cell string, days readings) {
 		j.only[monthFirst]++
 	case j.twoWays == "":
 		j.twoWays = fmt.Sprintf("%.40q on line %d is %s with --date-order dmy, and %s with --date-order mdy", cell, line, days[dayFirst], days[monthFirst])
+	}
+}
+
+func (j *dateJudge) weighYear(line int, cell string) {
+	dateText, _ := splitTimestamp(strings.TrimSpace(cell))
+	switch day := parseDate(dateText, []string{"06-01-02"}); {
+	case !j.storable.Contains(day):
+		j.yearFirst, j.yearLast = "", true
+	case j.yearFirst == "":
+		j.yearFirst = fmt.Sprintf("%.40q on line %d may be %s", cell, line, day)
 	}
 }
 
@@ -76,6 +93,8 @@ func (j *dateJudge) verdict() (dateOrder, error) {
 	switch {
 	case j.given >= 0:
 		order = j.given
+	case j.yearFirst != "":
+		return order, refuse("every date may start with its year: %s; write years with four digits, or give --date-order if they come last", j.yearFirst)
 	case j.only[monthFirst] > j.only[dayFirst]:
 		order = monthFirst
 	case j.only[dayFirst] == 0 && j.twoWays != "" && !j.hopeless():
