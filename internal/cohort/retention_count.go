@@ -1,6 +1,10 @@
 package cohort
 
-import "punchcard/internal/cohort/ordinals"
+import (
+	"slices"
+
+	"punchcard/internal/cohort/ordinals"
+)
 
 // entrants is one shard's users of a row that is not empty.
 type entrants struct {
@@ -76,6 +80,11 @@ func (p *retentionPlan) countReturns(shard part, block []entrants) {
 		var active ordinals.Source
 		if p.mode == OnOrAfter {
 			active = buffer.Or(shard.Period(p.staying, p.periods[period]))
+		} else if p.entry == Recurring && p.entering == p.staying {
+			// The members active in a period are that period's own row, which is at hand.
+			if i := slices.IndexFunc(block, func(e entrants) bool { return e.row == period }); i >= 0 {
+				active = block[i].users
+			}
 		}
 		for i := range block {
 			e := &block[i]
@@ -92,12 +101,17 @@ func (p *retentionPlan) countReturns(shard part, block []entrants) {
 			if active == nil {
 				active = shard.Period(p.staying, p.periods[period])
 			}
-			if _, dense := e.users.(*ordinals.Buffer); dense && active != buffer {
+			if isBuffer(e.users) && !isBuffer(active) {
 				active = buffer.Copy(active) // two buffers are counted with vector instructions
 			}
 			e.cells[cell] = ordinals.CountBoth(e.users, active)
 		}
 	}
+}
+
+func isBuffer(set ordinals.Source) bool {
+	_, ok := set.(*ordinals.Buffer)
+	return ok
 }
 
 // cellAt returns the cell that ends at an offset.

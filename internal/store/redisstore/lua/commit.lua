@@ -87,7 +87,7 @@ local function commit(request)
   end
 
   local first = putRecords(p, size, writes, #masks > 0, mark)
-  local logged = {changes}
+  local logged = {}
   for i = 1, #bits, 4 do
     local ordinal = ordinalOf(writes, bits[i + 2])
     setBit(p, bits[i], bits[i + 1], ordinal, bits[i + 3])
@@ -99,7 +99,7 @@ local function commit(request)
     local isNew = masks[i + 2] < 0
     setMask(p, masks[i], masks[i + 1], isNew and first / 8 or masks[i + 2], masks[i + 3], isNew)
   end
-  if #bits + #masks > 0 then appendLog(p, table.concat(logged), mark) end
+  if #bits + #masks > 0 then appendLog(p, changes .. table.concat(logged), mark) end
   for i = 1, #offers, 3 do
     local board, score = offers[i], offers[i + 2]
     local gate = tonumber(shard[board + 2]) or 0

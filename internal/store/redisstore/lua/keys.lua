@@ -15,12 +15,19 @@
 --   queues             set of the queues' names
 --   receipt:ID         the outcome of a recent commit
 --   scratch            exists only inside a script
-local call, floor, sub = redis.call, math.floor, string.sub
+local call, floor, format, sub = redis.call, math.floor, string.format, string.sub
 
 local PAGE = 128
 
+-- Lua prints a number through floating point, slowly, so the last page's number is kept as text.
+local lastPage, lastPageText
+
 local function page(p, name, ordinal)
-  return p .. name .. floor(ordinal / PAGE), ordinal % PAGE
+  local index = ordinal % PAGE
+  if ordinal - index ~= lastPage then
+    lastPage, lastPageText = ordinal - index, format('%d', ordinal / PAGE)
+  end
+  return p .. name .. lastPageText, index
 end
 
 -- Ids go in hashes small enough for Redis to pack. Later ordinals go in a level with 64 times the

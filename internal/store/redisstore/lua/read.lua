@@ -6,8 +6,8 @@ return serve(function(p, request)
     ordinal = findOrdinal(p, sizeOf(p), request[3], request[4])
     if not ordinal then return 0 end
   end
-  local record = {ordinal, cardAt(p, ordinal)}
-  if detail >= WITH_LEDGER then record[3] = call('LINDEX', page(p, 'ledgers:', ordinal)) or '' end
+  if detail < WITH_LEDGER then return {ordinal, cardAt(p, ordinal)} end
+  local record = {ordinal, cardAt(p, ordinal), call('LINDEX', page(p, 'ledgers:', ordinal)) or ''}
   if detail >= WITH_MESSAGES then record[4] = messagesOf(p, call('HKEYS', p .. 'mail:' .. ordinal)) end
   return record
 end)
