@@ -50,7 +50,7 @@ var sizes = map[string]size{
 		cacheMegabytes: []int{512, 1}, importRows: [2]int{200_000, 2_000_000}, rounds: 2, duration: time.Second,
 	},
 	"full": {
-		large: 10_000_000, small: 10_000, serving: 1_000_000, year: 300_000, live: 10_000,
+		large: 10_000_000, small: 10_000, serving: 1_000_000, year: 300_000, live: 40_000,
 		cacheMegabytes: []int{512, 128, 32}, importRows: [2]int{10_000_000, 100_000_000}, rounds: 3, duration: 5 * time.Second,
 	},
 }

@@ -33,6 +33,7 @@ func (r *Request) Cohort(ctx context.Context, where *Filter) (*Cohort, error) {
 		if c.conditions, err = c.compile(ctx, where, 1); err != nil {
 			return nil, err
 		}
+		c.onlyActive = where.EveryDay != nil || where.AnyDay != nil
 		c.shards = make([]selected, r.Store.Shards())
 	}
 	return &Cohort{request: r, where: &c.selection, spans: c.spans}, nil

@@ -11,6 +11,8 @@ type selection struct {
 	conditions allOf
 	streaks    *streaks // nil if no condition looks at streaks
 	shards     []selected
+	// onlyActive says that the conditions keep only users with an active day, who are all known.
+	onlyActive bool
 }
 
 // selected spares a cohort with many reports from working its filter out for each. A shard has one
@@ -24,13 +26,18 @@ type selected struct {
 
 // members lends a buffer with the shard's users who meet the conditions.
 func (s *selection) members(v *daycache.View) *ordinals.Buffer {
-	members := v.Take().Copy(v.Known())
+	members := v.Take()
 	if len(s.conditions) == 0 {
-		return members
+		return members.Copy(v.Known())
 	}
 	last := &s.shards[v.Shard()]
 	if last.members != nil && last.at == v.Position() {
 		return members.Copy(last.members)
+	}
+	if s.onlyActive {
+		members.Fill() // which reads no memory
+	} else {
+		members.Copy(v.Known())
 	}
 	s.conditions.keep(v, members)
 	if last.again && v.Going() {

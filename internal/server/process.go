@@ -13,7 +13,8 @@ import (
 
 const (
 	// A server's live heap is small beside what its requests allocate, so the collector would run all
-	// the time. The ballast counts as live, but is never touched and so takes no memory.
+	// the time. The ballast counts as live, but is never touched and so takes no memory. It
+	// lets that much more garbage gather, so it is no larger than the cache may be.
 	ballastBytes = 64 << 20
 	// headroomBytes is for everything but the cache: requests under way, parsed queries and garbage.
 	headroomBytes = 512 << 20
@@ -25,7 +26,7 @@ var ballast []byte
 // nears the cache's bound plus some headroom. It gives way to GOGC and GOMEMLIMIT.
 func TuneCollector(cacheBytes int64) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, ballastBytes)
+		ballast = make([]byte, min(ballastBytes, cacheBytes))
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(cacheBytes + headroomBytes + int64(len(ballast)))

@@ -2,6 +2,7 @@ package ordinals
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -31,6 +32,15 @@ func (b *Buffer) resize(length int) {
 // Clear empties the buffer.
 func (b *Buffer) Clear() *Buffer {
 	b.resize(0)
+	return b
+}
+
+// Fill puts in every ordinal that the buffer can hold.
+func (b *Buffer) Fill() *Buffer {
+	b.resize(b.width)
+	for done := copy(b.bits, []uint64{math.MaxUint64}); done < len(b.bits); {
+		done += copy(b.bits[done:], b.bits[:done])
+	}
 	return b
 }
 
