@@ -1,6 +1,7 @@
 PKG ?= ./...
 LINT_VERSION := 2.12.2
 LINT := .tools/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
+REDIS8 ?= .tools/redis8/bin/redis-server
 
 # What scripts/need installs without root, and where Debian keeps MariaDB's server.
 export PATH := $(CURDIR)/.tools/conda/bin:$(PATH):/usr/sbin
@@ -24,13 +25,16 @@ test-go: ## Run the Go tests, or those of PKG=./internal/card
 
 lint: $(LINT) ## Lint the Go code, or that of PKG
 	$(LINT) run $(PKG)
+ifeq ($(PKG),./...)
+	cd bench/yardstick && go tool gqlgen generate && $(abspath $(LINT)) run
+endif
 
 generate: ## Regenerate graph/ from schema.graphqls
 	go tool gqlgen generate
 
-bench: ## Run the benchmarks; ARGS=--help lists them
-	@scripts/need redis-server
-	go run ./bench $(ARGS)
+bench: $(REDIS8) ## Run the benchmarks; ARGS=--help lists them
+	@scripts/need wrk
+	go run ./bench --redis-server $(abspath $(REDIS8)) $(ARGS)
 
 faults: ## Run the long fault tests, and print their counts
 	@scripts/need redis-server
@@ -51,6 +55,10 @@ ifneq ($(shell command -v micromamba),)
 else
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 endif
+
+$(REDIS8):
+	@command -v micromamba >/dev/null || { echo "The benchmarks need Redis 8: install micromamba, or give REDIS8=PATH" >&2; exit 1; }
+	micromamba create -q -y -p $(abspath $(@D)/..) -c conda-forge 'redis-server>=8'
 
 include web/web.mk
 

@@ -9,11 +9,6 @@ import (
 	"punchcard/internal/progress"
 )
 
-var (
-	_ = register("backup", "Write everything in the store to one file.", &backupCommand{})
-	_ = register("restore", "Fill an empty store from a backup.", &restoreCommand{})
-)
-
 type backupCommand struct {
 	File string `arg:"" help:"The file to write. An older backup there is replaced once the new one is whole."`
 }

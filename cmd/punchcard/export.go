@@ -10,8 +10,6 @@ import (
 	"punchcard/internal/progress"
 )
 
-var _ = register("export", "Write sign-ins to standard output, as user_id,date.", &exportCommand{})
-
 type exportCommand struct {
 	From   *date.Date `help:"The first date to write." placeholder:"DATE"`
 	To     *date.Date `help:"The last date to write." placeholder:"DATE"`

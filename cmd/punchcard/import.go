@@ -16,8 +16,6 @@ import (
 	"punchcard/internal/table"
 )
 
-var _ = register("import", "Import past sign-ins from a file, or from bitmaps in another Redis.", &importCommand{})
-
 // inputFlags are those of every command that imports a file.
 type inputFlags struct {
 	DryRun     bool   `help:"Check the input and say how it was read, but write nothing."`

@@ -6,8 +6,6 @@ import (
 	"punchcard/internal/importer"
 )
 
-var _ = register("import-users", "Import users' traits, zones and opening balances from a file.", &importUsersCommand{})
-
 type importUsersCommand struct {
 	File string `arg:"" help:"A table with user_id, and any of time_zone, day_start_hour and points. Other columns are traits; - is standard input."`
 	inputFlags

@@ -56,14 +56,22 @@ func (g *globals) open(ctx context.Context, mustExist bool, run func(*app.App) e
 	return errors.Join(run(a), a.Close())
 }
 
-var commands []kong.Option
+// Each command has a method Run(context.Context, *globals) error.
+type commandLine struct {
+	globals
 
-// register adds a command, whose method is Run(context.Context, *globals) error. Its file says:
-//
-//	var _ = register("name", "What it does.", &nameCommand{})
-func register(name, help string, command any) bool {
-	commands = append(commands, kong.DynamicCommand(name, help, "", command))
-	return true
+	Serve       serveCommand       `cmd:"" help:"Serve the API, GraphiQL and the dashboard."`
+	Token       tokenCommand       `cmd:"" help:"Print a user's JWT, to try a frontend with."`
+	Report      reportCommand      `cmd:"" help:"Print a report as a table, CSV or JSON."`
+	Import      importCommand      `cmd:"" help:"Import past sign-ins from a file, or from bitmaps in another Redis."`
+	ImportUsers importUsersCommand `cmd:"" help:"Import users' traits, zones and opening balances from a file."`
+	Export      exportCommand      `cmd:"" help:"Write sign-ins to standard output, as user_id,date."`
+	Backup      backupCommand      `cmd:"" help:"Write everything in the store to one file."`
+	Restore     restoreCommand     `cmd:"" help:"Fill an empty store from a backup."`
+	Verify      verifyCommand      `cmd:"" help:"Check that users' records and the bitmaps agree."`
+	Webhooks    webhooksCommand    `cmd:"" help:"See and resend what has not been delivered."`
+	Archive     archiveCommand     `cmd:"" help:"Look after the SQL archive."`
+	Version     versionCommand     `cmd:"" help:"Print the version."`
 }
 
 func main() {
@@ -71,14 +79,14 @@ func main() {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	var flags globals
-	parsed := kong.Parse(&flags, append(commands,
+	var line commandLine
+	parsed := kong.Parse(&line,
 		kong.Name("punchcard"),
 		kong.Description("A GraphQL server for daily sign-ins: calendars, streaks, rewards and exact cohort reports."),
 		kong.DefaultEnvars("PUNCHCARD"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.BindTo(ctx, (*context.Context)(nil)))...)
-	if err := parsed.Run(&flags); err != nil {
+		kong.BindTo(ctx, (*context.Context)(nil)))
+	if err := parsed.Run(&line.globals); err != nil {
 		fmt.Fprintln(os.Stderr, "punchcard:", err)
 		os.Exit(1)
 	}

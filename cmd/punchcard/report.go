@@ -15,8 +15,6 @@ import (
 	"punchcard/internal/report"
 )
 
-var _ = register("report", "Print a report as a table, CSV or JSON.", &reportCommand{})
-
 type reportCommand struct {
 	From         *date.Date `help:"The first day. With no range, a report covers the latest 30 days, 12 weeks or 12 months of data." placeholder:"DATE"`
 	To           *date.Date `help:"The last day; today if only --from is given." placeholder:"DATE"`

@@ -20,8 +20,6 @@ import (
 	"punchcard/internal/settings"
 )
 
-var _ = register("serve", "Serve the API, GraphiQL and the dashboard.", &serveCommand{})
-
 type serveCommand struct {
 	Listen     string       `default:"127.0.0.1:8080" help:"The address to serve on. Port 0 picks a free one."`
 	Demo       bool         `help:"Serve a generated history from a temporary store, and not --store's data."`

@@ -12,8 +12,6 @@ import (
 	"punchcard/internal/settings"
 )
 
-var _ = register("token", "Print a user's JWT, to try a frontend with.", &tokenCommand{})
-
 type tokenCommand struct {
 	UserID  string        `arg:"" help:"The user whom the token is for."`
 	TTL     time.Duration `default:"24h" help:"How long the token lasts."`

@@ -9,8 +9,6 @@ import (
 	"punchcard/internal/verify"
 )
 
-var _ = register("verify", "Check that users' records and the bitmaps agree.", &verifyCommand{})
-
 type verifyCommand struct{}
 
 func (verifyCommand) Run(ctx context.Context, g *globals) error {

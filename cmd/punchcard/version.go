@@ -9,8 +9,6 @@ import (
 	"punchcard/internal/store"
 )
 
-var _ = register("version", "Print the version.", &versionCommand{})
-
 // version is set by scripts/dist. Other builds have the one that Go took from git.
 var version string
 

@@ -11,11 +11,6 @@ import (
 	"punchcard/internal/webhook"
 )
 
-var (
-	_ = register("webhooks", "See and resend what has not been delivered.", &webhooksCommand{})
-	_ = register("archive", "Look after the SQL archive.", &archiveCommand{})
-)
-
 type webhooksCommand struct {
 	List    listCommand    `cmd:"" help:"Count each queue's undelivered messages, and show the first of them."`
 	Resend  resendCommand  `cmd:"" help:"Have the servers try every message that has failed again, at once."`

@@ -167,7 +167,7 @@ func (r *route) postpone(letter Letter, failure error) store.Message {
 		return letter.in(r.Queue + failedSuffix)
 	}
 	wait := min(firstRetry<<min(letter.Attempts-1, 30), r.MaxWait)
-	letter.Due = letter.Tried.Add(wait - rand.N(wait/8+1)) //nolint:gosec // spreads retries out
+	letter.Due = letter.Tried.Add(wait - rand.N(wait/8+1)) // spreads retries out
 	return letter.in(r.Queue)
 }
 
