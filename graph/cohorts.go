@@ -18,7 +18,7 @@ import (
 // middleware gives all of a query's reports one cohort.Request, and so one date and one round trip
 // to bring the cache up to date. For mutations and users' own requests, it has reports make room.
 type middleware struct {
-	model.DayLists
+	model.DirectLists
 	app *app.App
 }
 

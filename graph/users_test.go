@@ -1,7 +1,9 @@
 package graph_test
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -146,13 +148,29 @@ func TestErasureLeavesNoBit(t *testing.T) {
 	})
 }
 
-func TestDayListsMatchGqlgensOwn(t *testing.T) {
+func TestDirectListsMatchGqlgensOwn(t *testing.T) {
 	a := newAPI(t, storetest.Embedded(t, 1), "")
 	a.signIn("ada", "2026-06-10", "2026-06-12")
-	const query = `{user(id:"ada"){calendar{days{d:date status ...More skipped:date @skip(if:true) ... on CalendarDay{status}}}}}
+	a.signIn("b\"o\\\n<é>", "2026-06-14", "2026-06-15")
+	const query = `{
+		user(id:"ada"){calendar{days{d:date status ...More skipped:date @skip(if:true) ... on CalendarDay{status}}}}
+		users(ids:["ada", "b\"o\\\n<é>", "nobody"]){__typename id signedIn streak{current longest} streak{atRisk startedOn __typename}}
+		withArguments:users(ids:["ada", "ada"]){id streak(period:WEEK){current}}}
 		fragment More on CalendarDay{__typename canMakeUp points}`
-	direct := a.at("2026-06-15").ask(query)
+	direct := a.ask(query)
 	a.executor = executor.New(graph.New(a.app).Schema)
 	require.Equal(t, a.ask(query), direct)
 	require.Contains(t, direct, `{"d":"2026-06-12","status":"SIGNED_IN","__typename":"CalendarDay","canMakeUp":false,"points":8}`)
+	require.Contains(t, direct, `"signedIn":true,"streak":{"current":2,"longest":2,"atRisk":false,"startedOn":"2026-06-14","__typename":"Streak"}`)
+}
+
+type withoutBits struct{ store.Store }
+
+func (withoutBits) GetBits(context.Context, []store.Bit) ([]bool, error) {
+	return nil, store.Failed(errors.New("cut off"))
+}
+
+func TestAListWhoseBitsFailIsNeverFalse(t *testing.T) {
+	a := newAPI(t, withoutBits{storetest.Embedded(t, 1)}, "")
+	a.refuses(admin, fault.Unavailable, "unavailable", `{users(ids:["ada", "bo"]){signedIn}}`)
 }
