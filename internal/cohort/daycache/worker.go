@@ -12,9 +12,11 @@ import (
 )
 
 const (
-	// slice is how long a worker keeps a core before it lets other requests go first.
-	slice = 150 * time.Microsecond
-	// crowdedFor is how long workers leave a core alone after such a request.
+	// A slice is how long a worker keeps a core before it lets other requests go first. Short ones
+	// cost a report about a tenth of its speed, so they are kept for when such requests are about.
+	quietSlice   = 2 * time.Millisecond
+	crowdedSlice = 150 * time.Microsecond
+	// crowdedFor is how long workers take short slices, and leave a core alone, after such a request.
 	crowdedFor = 250 * time.Millisecond
 	// wordsPerLook is the work between looks at the clock, and callWords what any call costs, in
 	// words of a bitmap.
@@ -29,6 +31,7 @@ type Worker struct {
 	cells []int
 
 	spent        int
+	slice        time.Duration
 	resumed      time.Time
 	wake, waking *os.File
 }
@@ -38,7 +41,9 @@ func (c *Cache) Work(ctx context.Context, f func(*Worker) error) (err error) {
 	if err := ctx.Err(); err != nil {
 		return store.Failed(err)
 	}
+	slice := quietSlice
 	if until := c.crowdedUntil.Load(); until != nil && time.Now().Before(*until) {
+		slice = crowdedSlice
 		if err := c.allButOne.enter(ctx); err != nil {
 			return err
 		}
@@ -54,6 +59,7 @@ func (c *Cache) Work(ctx context.Context, f func(*Worker) error) (err error) {
 				err = fmt.Errorf("a report panicked: %v\n%s", cause, debug.Stack())
 			}
 		}()
+		w.slice = slice
 		return f(w)
 	}
 }
@@ -74,7 +80,7 @@ func (w *Worker) Spend(ctx context.Context, words int) error {
 		return nil
 	}
 	w.spent = 0
-	if time.Since(w.resumed) >= slice {
+	if time.Since(w.resumed) >= w.slice {
 		if err := w.giveWay(); err != nil {
 			return err
 		}
