@@ -8,11 +8,14 @@ ARG VERSION
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /out/ ./cmd/punchcard \
     && scripts/licenses >/out/THIRD_PARTY_LICENSES.txt \
     && cp LICENSE /out/ \
-    && mkdir /data
+    && mkdir /empty
 
-FROM gcr.io/distroless/static-debian12:nonroot
+FROM scratch
 COPY --from=build /out/ /
-COPY --from=build --chown=nonroot:nonroot /data /data
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build --chown=65532:65532 /empty /data
+COPY --from=build --chown=65532:65532 /empty /tmp
+USER 65532:65532
 WORKDIR /data
 VOLUME /data
 ENV PUNCHCARD_LISTEN=0.0.0.0:8080
