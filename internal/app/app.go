@@ -14,9 +14,6 @@ import (
 	"punchcard/internal/store"
 )
 
-// DefaultCacheBytes bounds the cache of day bitmaps unless Options says otherwise.
-const DefaultCacheBytes = cohort.DefaultCacheBytes
-
 // App is Punchcard on one store.
 type App struct {
 	Store    store.Store
