@@ -8,6 +8,9 @@ import (
 
 	"punchcard/internal/app"
 	"punchcard/internal/card"
+	"punchcard/internal/checkin"
+	"punchcard/internal/fault"
+	"punchcard/internal/redistest"
 	"punchcard/internal/store"
 	"punchcard/internal/store/storetest"
 )
@@ -49,4 +52,23 @@ func TestComparingCardsKeepsTwoServersFromBothPaying(t *testing.T) {
 		require.Equal(t, 2, grantsInARace("guard off", true))
 		require.Equal(t, 1, grantsInARace("guard on", false))
 	})
+}
+
+func TestAlreadySignedInIsNotSaidOfAWriteThatNoReplicaHas(t *testing.T) {
+	master := redistest.Start(t)
+	replica := master.StartReplica()
+	s := storetest.Redis(t, master.URL, 1)
+	signIn := func(through store.Store) (checkin.Result, error) {
+		return app.New(through, app.Options{}).Checkins.SignIn(t.Context(), "ada", card.SignIn{})
+	}
+	replica.Kill()
+	_, err := signIn(s)
+	require.Equal(t, fault.Unavailable, fault.CodeOf(err))
+
+	// A store that cannot confirm tells the user of a sign-in that a failover would lose.
+	unguarded, err := signIn(struct{ store.Store }{s})
+	require.NoError(t, err)
+	require.Equal(t, card.AlreadySignedIn, unguarded.Refusal.Code)
+	_, err = signIn(s)
+	require.Equal(t, fault.Unavailable, fault.CodeOf(err))
 }
