@@ -43,6 +43,18 @@ test("GraphiQL opens on examples that run, with its schema and dialogs", async (
   await expect(page.getByRole("dialog")).toBeVisible();
 });
 
+test("a tab runs the moment that it is opened", async ({ page, demo }) => {
+  await page.goto(`${demo.url}/graphiql#key=${adminKey}`);
+  await page.getByRole("button", { name: "Leaders", exact: true }).click();
+  await run(page);
+  await page.getByRole("button", { name: "Cohorts", exact: true }).evaluate(async (tab) => {
+    tab.click();
+    await new Promise((drawn) => requestAnimationFrame(drawn));
+    document.querySelector(".graphiql-execute-button").click();
+  });
+  await expect.poll(() => textOf(page, ".result-window")).toContain('"everyDay"');
+});
+
 test("a dashboard panel opens its own query, with no key in the link", async ({ page, demo }) => {
   await open(page, demo, { view: "stickiness", breakdown: "plan", range: "7" });
   const { cohort } = await demo.ask(

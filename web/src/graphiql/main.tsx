@@ -19,8 +19,12 @@ const query = fragment.get("query") ?? undefined;
 const variables = fragment.get("variables") ?? undefined;
 
 // An Authorization header typed in the editor wins over the key, to try a user's token.
-const fetcher: GraphiQLProps["fetcher"] = async (request, options) =>
-  (await post(request, { headers: options?.headers })).json();
+const fetcher: GraphiQLProps["fetcher"] = async (request, options) => {
+  // For a moment after a tab is opened, GraphiQL still names the last tab's operation.
+  const isDeclared = new RegExp(`\\b(query|mutation)\\s+${request.operationName}\\b`).test(request.query);
+  const sent = { ...request, operationName: isDeclared ? request.operationName : undefined };
+  return (await post(sent, { headers: options?.headers })).json();
+};
 
 createRoot(root).render(
   <KeyGate>
