@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
-	"strings"
 
 	"punchcard/internal/app"
 	"punchcard/internal/fault"
@@ -77,7 +76,7 @@ func (f *inputFlags) summarize(ctx context.Context, g *globals, run func(importe
 	// An import keeps little and drops much, so by default it would collect garbage all the time.
 	debug.SetGCPercent(200)
 	// A dry run leaves no new store behind.
-	if _, err := os.Stat(g.Store); f.DryRun && errors.Is(err, fs.ErrNotExist) && !strings.Contains(g.Store, "://") {
+	if _, err := os.Stat(g.Store); f.DryRun && errors.Is(err, fs.ErrNotExist) && !app.OnRedis(g.Store) {
 		if g.Store, err = os.MkdirTemp("", "punchcard-"); err != nil {
 			return err
 		}

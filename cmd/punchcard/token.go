@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
+	"punchcard/internal/app"
 	"punchcard/internal/auth"
 	"punchcard/internal/settings"
 )
@@ -26,7 +26,7 @@ type signingFlags struct {
 
 func (f *signingFlags) keyFile(g *globals, name string) string {
 	folder := g.Store
-	if strings.Contains(folder, "://") {
+	if app.OnRedis(folder) {
 		folder = "punchcard-data"
 	}
 	return filepath.Join(cmp.Or(f.KeyDir, folder), name)

@@ -33,6 +33,9 @@ func Open(ctx context.Context, options Options) (*App, error) {
 	return New(s, options), nil
 }
 
+// OnRedis reports whether a store's address is a URL, and not a folder.
+func OnRedis(address string) bool { return strings.Contains(address, "://") }
+
 func openStore(ctx context.Context, options Options) (store.Store, error) {
 	shards := cmp.Or(options.Shards, store.DefaultShards)
 	if shards < 1 || shards > store.MaxShards {
@@ -44,7 +47,7 @@ func openStore(ctx context.Context, options Options) (store.Store, error) {
 	switch {
 	case options.Store == "":
 		return nil, fault.New(fault.BadInput, "the store must be a folder or a Redis URL")
-	case strings.Contains(options.Store, "://"):
+	case OnRedis(options.Store):
 		return redisstore.Open(ctx, options.Store, shards)
 	case options.Serving:
 		return sharedstore.Hold(ctx, options.Store, shards)

@@ -90,13 +90,13 @@ func (s *Store) laneOf(shard int) int { return shard % len(s.lanes) }
 
 // calls divides requests into script calls.
 func (s *Store) calls(requests []request) (calls [][]*request) {
-	type filling struct{ call, weight int }
-	lanes := make([]filling, len(s.lanes))
+	type openCall struct{ call, weight int }
+	lanes := make([]openCall, len(s.lanes))
 	for i := range requests {
 		r := &requests[i]
 		lane := &lanes[s.laneOf(r.shard)]
 		if lane.weight == 0 || lane.weight+r.weight > weightPerCall {
-			*lane = filling{call: len(calls)}
+			*lane = openCall{call: len(calls)}
 			calls = append(calls, make([]*request, 0, len(requests)/len(lanes)+1))
 		}
 		calls[lane.call], lane.weight = append(calls[lane.call], r), lane.weight+r.weight
